@@ -1,0 +1,1 @@
+"""The agent. It knows no chat platform and no database."""

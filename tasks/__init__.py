@@ -1,0 +1,1 @@
+"""The registry: the desk and task format, its loader, field types and expressions."""

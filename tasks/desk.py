@@ -1,0 +1,83 @@
+"""The format of `desk.yaml`, and a desk as it is once loaded."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field as Key
+
+from tasks.basics import Duration, Section, Text
+from tasks.calls import Call, Connection
+from tasks.pipeline import Pipeline
+from tasks.task import Task
+
+
+class Team(Section):
+    desk: str  # where its cases go: `slack:C0SUPPORT` or `telegram:-100123`
+    approvers: list[str] = Key(default_factory=list)
+    remind_after: Duration = timedelta(minutes=30)
+
+
+class Audience(Section):
+    channels: list[Literal["telegram", "slack", "slack_guests", "terminal", "http"]]
+    articles: list[str] = Key(default_factory=list)  # folders under `articles/`
+
+
+class Web(Section):
+    search: str | None = None  # a SearXNG address
+    hosts: list[str] = Key(default_factory=list)  # whose pages the model may read
+
+
+class Models(Section):
+    fallback: str | None = None
+    extraction: str | None = None
+    extra_body: dict[str, Any] = Key(default_factory=dict)
+    embeddings: str = "Xenova/all-MiniLM-L6-v2"
+
+
+class Limits(Section):
+    prompt_tokens: int = 4_000
+    rounds: int = 10
+    searches: int = 5
+    page_reads: int = 8
+    turn_tokens: int = 40_000
+    daily_tokens: int = 400_000
+    turn_time: Duration = timedelta(seconds=18)
+    action_time: Duration = timedelta(seconds=10)
+    messages_a_minute: int = 60
+
+
+class Profile(Section):
+    """`desk.yaml`."""
+
+    name: str
+    greeting: Text | None = None
+    languages: list[str] = Key(default_factory=lambda: ["en", "zh", "es"])
+    timezone: str = "UTC"
+    currency: str = "USD"
+    hours: dict[str, str] = Key(default_factory=dict)  # none means always open
+    holidays: list[date] = Key(default_factory=list)
+    burst_wait: Duration = timedelta(seconds=1.5)
+    keep_conversations: Duration = timedelta(days=90)
+    teams: dict[str, Team] = Key(default_factory=dict)
+    audiences: dict[str, Audience] = Key(default_factory=dict)
+    listen_in: list[str] = Key(default_factory=list)  # `slack:C0HELP`: answered there without a mention
+    how_to_link: Text | None = None  # tells a person where to get the link to their account
+    documents: list[str] = Key(default_factory=list)  # bundled document tasks that chat offers
+    web: Web = Web()
+    models: Models = Models()
+    limits: Limits = Limits()
+
+
+@dataclass(frozen=True)
+class Desk:
+    folder: Path
+    profile: Profile
+    tasks: Mapping[str, Task]  # the newest version of each
+    versions: Mapping[str, Mapping[int, Task]]
+    connections: Mapping[str, Connection]
+    calls: Mapping[str, Call]
+    pipelines: Mapping[str, Pipeline]
+    wording: Mapping[str, Mapping[str, Any]]  # built-in wording with the desk's own over it, by language

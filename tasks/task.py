@@ -1,0 +1,78 @@
+"""The format of `tasks/*.yaml`."""
+
+from datetime import timedelta
+from decimal import Decimal
+from typing import Any, Literal
+
+from pydantic import Field as Key
+
+from tasks.basics import Condition, Duration, Section, Text, Tree
+
+FieldType = Literal["text", "code", "choice", "yes_no", "integer", "number", "money", "date", "email", "file"]
+
+
+class Field(Section):
+    type: FieldType = "text"
+    label: Text | None = None
+    ask: Text | None = None
+    hint: Text | None = None  # said instead of repeating the question
+    optional: bool = False
+    default: Tree = None
+    pattern: str | None = None
+    options: dict[str, Text] = Key(default_factory=dict)
+    synonyms: dict[str, list[str]] = Key(default_factory=dict)  # other words for each option
+    when: Literal["past", "future"] | None = None
+    min: Decimal | None = None
+    max: Decimal | None = None
+
+
+class Example(Section):
+    input: str
+    output: dict[str, Any] | None = None
+
+
+class LookUp(Section):
+    call: str
+    with_: dict[str, Tree] = Key(default_factory=dict, alias="with")
+    owned_if: Condition | None = None
+    public: bool = False
+    not_found: Text | None = None
+
+
+class Rule(Section):
+    """A condition and exactly one of `refuse`, `ask_again`, `hand_to` and `needs_approval`."""
+
+    if_: Condition = Key(alias="if")
+    refuse: Text | None = None
+    ask_again: str | None = None
+    hand_to: str | None = None
+    needs_approval: str | None = None
+    say: Text | None = None
+
+
+class Confirm(Section):
+    expires_after: Duration = timedelta(minutes=30)
+
+
+class Action(Section):
+    call: str
+    with_: dict[str, Tree] = Key(default_factory=dict, alias="with")
+    done: Text | None = None
+
+
+class Task(Section):
+    name: str = ""  # from the file's name
+    title: Text | None = None
+    description: str
+    schema_version: int = 1
+    for_: list[str] = Key(default_factory=list, alias="for")
+    examples: list[Example] = Key(default_factory=list)
+    fields: dict[str, Field] = Key(default_factory=dict)
+    look_up: dict[str, LookUp] = Key(default_factory=dict)
+    rules: list[Rule] = Key(default_factory=list)
+    confirm: Confirm = Confirm()
+    action: Action | None = None
+    reply: Text | None = None
+    hand_to: str | None = None
+    urgent: bool = False
+    output_schema: dict[str, Any] | None = None

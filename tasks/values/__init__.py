@@ -1,0 +1,25 @@
+"""Field values, read by code from what people type in English, Chinese or Spanish."""
+
+from tasks.values.display import json_schema, show, show_date, show_money, typed
+from tasks.values.fields import accept, exactly, find, read, resolve_date, traces
+from tasks.values.reading import Ambiguous, Context, Invalid, Reading, Stored, Value
+
+__all__ = [
+    "Ambiguous",
+    "Context",
+    "Invalid",
+    "Reading",
+    "Stored",
+    "Value",
+    "accept",
+    "exactly",
+    "find",
+    "json_schema",
+    "read",
+    "resolve_date",
+    "show",
+    "show_date",
+    "show_money",
+    "traces",
+    "typed",
+]

@@ -1,0 +1,69 @@
+"""Builds the agent and the channels from a desk and its settings."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from bot.settings import Mistake, Settings
+from engine.agent import Agent
+from engine.calls import Caller
+from engine.knowledge import Knowledge
+from engine.model import Model
+from tasks.desk import Desk
+
+if TYPE_CHECKING:
+    from adapters.slack import Slack
+    from adapters.telegram import Telegram
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+def build_model(desk: Desk, settings: Settings, first: str | None = None) -> Model | None:
+    """The configured model with its fallback, or None if there is none. `first` is tried before them."""
+    if not (name := settings.get("FRONTDESK_MODEL")):
+        return None
+    models = desk.profile.models
+    names = list(dict.fromkeys(filter(None, (first, name, models.fallback))))
+    return Model(names, settings.url("OPENAI_BASE_URL"), settings.get("OPENAI_API_KEY"), models.extra_body)
+
+
+def build_knowledge(desk: Desk, settings: Settings) -> Knowledge:
+    return Knowledge.load(desk, settings.data / "cache")
+
+
+def build_agent(desk: Desk, settings: Settings, clock: Callable[[], datetime] = utc_now) -> Agent:
+    """Blocks while the desk's articles and examples are indexed."""
+    extraction = desk.profile.models.extraction
+    return Agent(
+        desk,
+        build_knowledge(desk, settings),
+        Caller(desk, settings.environ, clock),
+        build_model(desk, settings),
+        clock,
+        build_model(desk, settings, extraction) if extraction else None,
+    )
+
+
+def build_channels(settings: Settings) -> "list[Telegram | Slack]":
+    """The chat platforms whose settings are present. A platform's library is slow to import, so only theirs are."""
+    channels: list[Telegram | Slack] = []
+    if token := settings.get("TELEGRAM_BOT_TOKEN"):
+        from adapters.telegram import Telegram, Webhook
+
+        url, secret = settings.url("TELEGRAM_WEBHOOK_URL"), settings.get("TELEGRAM_WEBHOOK_SECRET")
+        if url and not secret:
+            raise Mistake("TELEGRAM_WEBHOOK_URL needs TELEGRAM_WEBHOOK_SECRET, or anyone could pose as Telegram.")
+        webhook = Webhook(url, secret) if url and secret else None
+        channels.append(Telegram(token, settings.url("TELEGRAM_API_URL"), webhook))
+    app_token, signing_secret = settings.get("SLACK_APP_TOKEN"), settings.get("SLACK_SIGNING_SECRET")
+    if token := settings.get("SLACK_BOT_TOKEN"):
+        from adapters.slack import Slack
+
+        if not (app_token or signing_secret):
+            raise Mistake("SLACK_BOT_TOKEN needs SLACK_APP_TOKEN (Socket Mode) or SLACK_SIGNING_SECRET (HTTP).")
+        channels.append(Slack(token, app_token, signing_secret, settings.url("SLACK_API_URL")))
+    elif app_token or signing_secret:
+        raise Mistake("Slack needs SLACK_BOT_TOKEN too.")
+    return channels

@@ -1,0 +1,1 @@
+"""The body of each command, imported only when it is run."""

@@ -1,0 +1,70 @@
+"""What is set in the environment, or in the desk's `.env`."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+
+import tasks
+
+SECRET_NAME_ENDINGS = ("TOKEN", "KEY", "SECRET", "PASSWORD")
+
+
+class Mistake(Exception):
+    """Something that the operator can put right. Its text is printed as it is, without a traceback."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    folder: Path
+    environ: Mapping[str, str] = field(repr=False)
+
+    @classmethod
+    def of(cls, desk_folder: Path) -> "Settings":
+        try:
+            written = dotenv_values(desk_folder / ".env", encoding="utf-8-sig", interpolate=False)
+        except (OSError, UnicodeError) as error:
+            raise Mistake(f"{desk_folder / '.env'} cannot be read as UTF-8 text: {error}") from None
+        return cls(desk_folder, {name: value for name, value in written.items() if value} | dict(os.environ))
+
+    def get(self, name: str) -> str | None:
+        """A setting that is empty counts as absent."""
+        return self.environ.get(name, "").strip() or None
+
+    def url(self, name: str) -> str | None:
+        url = self.get(name)
+        if url and not url.startswith(("http://", "https://")):
+            raise Mistake(f"{name} must start with http:// or https://.")
+        return url
+
+    @property
+    def data(self) -> Path:
+        """The folder for the database and caches. A bundled desk's is the user's own, never inside the package."""
+        if chosen := self.get("FRONTDESK_DATA"):
+            return Path(chosen)
+        if self.folder.resolve().is_relative_to(Path(tasks.__file__).resolve().parent):
+            return Path(self.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "frontdesk" / self.folder.name
+        return self.folder / ".frontdesk"
+
+    @property
+    def database(self) -> str | Path:
+        """A SQLAlchemy URL, or the path of a SQLite file."""
+        return self.get("FRONTDESK_DATABASE_URL") or self.data / "frontdesk.db"
+
+    @property
+    def listen(self) -> tuple[str, int]:
+        written = self.get("FRONTDESK_LISTEN") or "127.0.0.1:8080"
+        host, _, port = written.rpartition(":")
+        if not port.isdecimal() or int(port) > 65535:
+            raise Mistake(f"FRONTDESK_LISTEN is {written!r}, but must be host:port, such as 127.0.0.1:8080.")
+        return host.strip("[]") or "127.0.0.1", int(port)
+
+    @property
+    def secrets(self) -> list[str]:
+        """Values that must appear in no log."""
+        named = [value.strip() for name, value in self.environ.items() if name.endswith(SECRET_NAME_ENDINGS)]
+        password = urlsplit(self.get("FRONTDESK_DATABASE_URL") or "").password
+        return [secret for secret in (*named, password) if secret and len(secret) >= 6]

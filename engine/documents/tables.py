@@ -1,0 +1,137 @@
+"""CSV and TSV as spreadsheets save them: any of three separators, title rows above the header, empty rows."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+SEPARATORS = ",;\t"
+SAMPLE_LINES = 200  # the header is looked for among these
+MAX_CELL_CHARACTERS = 2_000_000
+NOT_UTF8 = re.compile("[\0\udc80-\udcff]")  # what UTF-16 and legacy encodings look like under `surrogateescape`
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)  # Excel's own hint
+
+
+class TableError(ValueError):
+    """The table cannot be read. The message names the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int  # as a spreadsheet shows it
+    cells: dict[str, str]
+    problem: str | None = None
+
+
+def rows(path: Path, column: str | None = None) -> Iterator[dict[str, str]]:
+    """Each row by its header, as it is read. Naming a `column` that must exist makes the header certain."""
+    try:
+        with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as lines:
+            for row in numbered_rows(lines, column):
+                if row.problem:
+                    raise TableError(f"row {row.number}: {row.problem}")
+                yield row.cells
+    except TableError as error:
+        raise TableError(f"{path}: {error}") from None
+
+
+def numbered_rows(lines: Iterator[str], column: str | None = None) -> Iterator[Row]:
+    """Like `rows`, but a faulty row comes with its problem and the rest still follow."""
+    csv.field_size_limit(MAX_CELL_CHARACTERS)
+    sample = list(islice(lines, SAMPLE_LINES))
+    if sample and NOT_UTF8.search(sample[0]):
+        raise TableError("it is not UTF-8 text; save it as CSV UTF-8")
+    separators = SEPARATORS
+    if sample and (hint := _SEPARATOR_LINE.match(sample[0])):
+        separators, sample = hint[1], sample[1:]
+    layout = _find_layout(sample, separators, column)
+    if layout is None:
+        return
+    names = _unique([column if column and _same(cell, column) else cell.strip() for cell in layout.header])
+    for number, cells, problem in _records(chain(sample, lines), layout.separator):
+        if number > layout.number:
+            problem = problem or _fault(cells, len(names))
+            padded = chain(cells, [""] * len(names))
+            yield Row(number, {} if problem else dict(zip(names, padded, strict=False)), problem)
+
+
+@dataclass(frozen=True, slots=True)
+class _Layout:
+    separator: str
+    number: int
+    header: list[str]
+    fit: tuple[bool, float, int]  # greater is likelier
+
+
+def _find_layout(sample: list[str], separators: str, column: str | None) -> _Layout | None:
+    layouts = [layout for separator in separators if (layout := _layout(sample, separator, column))]
+    if not layouts:
+        return None
+    best = max(layouts, key=lambda layout: layout.fit)
+    if column and not best.fit[0]:
+        found = ", ".join(cell.strip() for cell in best.header if cell.strip())
+        raise TableError(f"it has no column {column!r}; its columns are: {found}")
+    return best
+
+
+def _layout(sample: list[str], separator: str, column: str | None) -> _Layout | None:
+    records = list(_records(sample, separator))
+    table = {number: cells for number, cells, problem in records if not problem}
+    if not table:
+        return None
+    named = [number for number, cells in table.items() if column and any(_same(cell, column) for cell in cells)]
+    guessed = _first_full_row(table)
+    start = named[0] if named and guessed not in named[:2] else guessed
+    width = len(table[start])
+    regular = sum(len(cells) == width for number, cells in table.items() if number >= start) / len(records)
+    # Any text is a perfectly regular table of one column, so that reading only wins when no other is plausible.
+    return _Layout(separator, start, table[start], (bool(named), regular if width > 1 else regular * 0.3, width))
+
+
+def _first_full_row(table: dict[int, list[str]]) -> int:
+    """Title rows leave most of the table's columns empty, the last one above all."""
+    width = max(Counter(map(len, table.values())).items(), key=lambda counted: counted[::-1])[0]
+    filled = {number: {at for at, cell in enumerate(cells) if cell.strip()} for number, cells in table.items()}
+    usage = Counter(at for columns in filled.values() for at in columns if at < width)
+    used = {at for at, count in usage.items() if count > 1} or set(usage)
+    full = (number for number, columns in filled.items() if max(used) in columns and len(columns) * 2 > len(used))
+    return next(full, next(iter(table)))
+
+
+def _records(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str], str | None]]:
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    number = 0
+    while True:
+        number, first_line = number + 1, reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield number, [], f"lines {first_line} to {reader.line_num} were not read; check their quotes ({error})"
+        else:
+            if any(cell.strip() for cell in cells):
+                yield number, cells, None
+
+
+def _fault(cells: list[str], width: int) -> str | None:
+    if any(NOT_UTF8.search(cell) for cell in cells):
+        return "it is not UTF-8 text; save the file as CSV UTF-8"
+    if any(cell.strip() for cell in cells[width:]):
+        return f"it has {len(cells)} cells and the header has {width}; quote any text that holds the separator"
+    return None
+
+
+def _same(cell: str, column: str) -> bool:
+    return cell.strip().casefold() == column.strip().casefold()
+
+
+def _unique(header: list[str]) -> list[str]:
+    """No cell is lost under an empty or repeated heading."""
+    names: dict[str, None] = {}
+    for position, name in enumerate(header, start=1):
+        names[name if name and name not in names else f"{name or 'column'} {position}"] = None
+    return list(names)

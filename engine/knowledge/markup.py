@@ -1,0 +1,127 @@
+"""Markdown, HTML and text as a title and sections of plain text, fit to show in a chat."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:[\w-]+[ \t]*:|#).*?\n|)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "summary"}
+PARAGRAPHS = {"p", "div", "section", "article", "blockquote", "table", "dl", "hr", "details", "figure", "address"}
+LINES = {"br", "tr", "dt", "dd", "caption"}
+NOT_CONTENT = (
+    "//script|//style|//template|//noscript|//svg|//button|//nav|//footer|//body/header[not(.//h1)]"
+    "|//*[@hidden or @role='navigation']"
+)
+HEADING_MARK = "\0"  # which no article can contain
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    heading: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    title: str | None
+    url: str | None
+    sections: list[Section]
+
+
+def read_text(source: str) -> Page:
+    """A short first line that stands alone is the title."""
+    text = _tidy(source)
+    first, _, rest = text.partition("\n\n")
+    if rest and len(first) <= 100 and "\n" not in first and not first.endswith((".", "。", ":", "：", ",")):
+        return Page(first, None, [Section("", rest)])
+    return Page(None, None, [Section("", text)])
+
+
+def read_markdown(source: str) -> Page:
+    front = FRONT_MATTER.match(source)
+    facts = _front_matter(front[1]) if front else {}
+    page = read_html(_markdown()(source[front.end() if front else 0 :]))
+    return Page(facts.get("title") or page.title, facts.get("url") or None, page.sections)
+
+
+def read_html(source: str) -> Page:
+    import lxml.html  # like the other parsers here, not needed while no article has changed
+
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root = lxml.html.document_fromstring(f"{source}<p>".encode(), parser)  # it refuses an empty document
+    for element in root.xpath(NOT_CONTENT):
+        element.drop_tree()
+    content = next(iter(root.xpath("//main") or root.xpath("//body")), root)
+    top = content.find(".//h1")
+    title = _one_line((root.findtext(".//title") or "") if top is None else top.text_content())
+    lead, *headed = "".join(_flatten(content)).split(HEADING_MARK)
+    sections = [Section("", _tidy(lead))]
+    for heading, text in zip(headed[::2], headed[1::2], strict=True):
+        sections.append(Section("" if heading == title else heading, _tidy(text)))
+    url = root.xpath("string(//link[@rel='canonical']/@href)")
+    return Page(title or None, str(url) or None, [section for section in sections if section.heading or section.text])
+
+
+@cache
+def _markdown() -> Callable[[str], str]:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
+
+
+def _front_matter(source: str) -> dict[str, str]:
+    from ruamel.yaml import YAML, YAMLError
+
+    try:
+        facts = YAML(typ="base").load(source) or {}
+    except YAMLError as error:
+        problem = getattr(error, "problem", error)
+        raise ValueError(f"the front matter is not YAML ({problem}). Put quotes around a value with a colon") from error
+    if not isinstance(facts, dict) or not all(isinstance(facts.get(key, ""), str) for key in ("title", "url")):
+        raise ValueError("the front matter must be lines such as `title: Returns` and `url: https://…`")
+    return facts
+
+
+def _flatten(element: Any) -> Iterator[str]:
+    """An element's text, with each heading between two marks."""
+    tag = element.tag
+    if tag in HEADINGS:
+        yield HEADING_MARK + _one_line(element.text_content()) + HEADING_MARK
+        return
+    if tag == "pre":
+        yield f"\n\n{element.text_content()}\n\n"
+        return
+    inner = re.sub(r"\s+", " ", element.text or "") + "".join(
+        "".join(_flatten(child)) + re.sub(r"\s+", " ", child.tail or "") for child in element
+    )
+    yield _dress(element, inner)
+
+
+def _dress(element: Any, inner: str) -> str:
+    tag, parent = element.tag, element.getparent()
+    if tag == "li":
+        start = parent.get("start", "")
+        first = int(start) if start.isdecimal() else 1
+        bullet = f"{first + parent.index(element)}." if parent.tag == "ol" else "•"
+        return f"\n{bullet} {inner.strip()}"
+    if tag in ("ul", "ol"):
+        return inner if parent.tag == "li" else f"\n{inner}\n\n"
+    if tag in ("td", "th"):
+        return inner.strip() + ("" if element.getnext() is None else " | ")
+    if tag == "a":
+        address = element.get("href", "").removeprefix("mailto:")
+        leads_out = re.match(r"https?://|mailto:", element.get("href", "")) and address not in inner
+        return f"{inner} ({address})" if leads_out and inner.strip() else inner
+    if tag in ("s", "del"):
+        return ""  # struck out, which plain text cannot show
+    return f"\n\n{inner}\n\n" if tag in PARAGRAPHS else f"\n{inner}" if tag in LINES else inner
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _tidy(text: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(_one_line(line) for line in text.splitlines())).strip()

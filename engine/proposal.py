@@ -15,6 +15,7 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     requester: Person
     account: str | None
     task: str
+    version: int
     fingerprint: str  # of the task and its calls
     values: dict[str, Any]
     request: Request

@@ -1,0 +1,3 @@
+# Said to the model after the result of a step that reads.
+next_step: Write your next step as one JSON object.
+last_step: This is your last step. Read nothing more. Answer with what you have, or say that you could not find it.

@@ -1,0 +1,166 @@
+"""All that a conversation remembers between turns. Every part is capped, so a turn's cost stays flat."""
+
+from datetime import date, datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from engine.events import File, Person, Place
+from engine.messages import Content
+from engine.proposal import Proposal
+from engine.states import State
+
+MAX_LINES = 24
+MAX_LINE_CHARS = 1_000
+MAX_FORMS = 6
+MAX_FILES = 20
+MAX_RECEIPTS = 3
+
+
+class Line(Struct, array_like=True):
+    who: Literal["person", "bot", "staff"]
+    text: str
+    day: date | None = None  # what "last Friday" is counted from
+    ref: str | None = None  # finds the line again when its message is edited
+
+
+ByPerson = Literal[
+    "confirm", "change", "cancel", "fill", "reask", "resume", "start", "replace", "article", "answer",
+    "human", "helped", "unhelpful", "other", "dismiss", "forget",
+]  # fmt: skip
+ByStaff = Literal["take", "hand_back", "close", "approve", "decline", "went_through", "send_again"]
+
+
+class Intent(Struct, frozen=True, array_like=True):
+    """What a button means. The button itself carries only an opaque id."""
+
+    do: ByPerson | ByStaff
+    about: str = ""  # a form, proposal or case; the button dies with it
+    value: Any = None
+
+
+class Doubt(Struct, frozen=True, omit_defaults=True):
+    """Why a field has to be asked for, even if it is optional or has a default."""
+
+    why: str  # `ambiguous`, `untraced`, `change`, or the reason that a value is invalid
+    candidates: tuple[Any, ...] = ()
+
+
+class Card(Struct, omit_defaults=True):
+    """A proposal as the person sees it."""
+
+    proposal: Proposal
+    post: str
+    content: Content
+    approvals: tuple[str, ...] = ()  # teams that have to agree
+    button_only: bool = False
+    looked_up: dict[str, Any] = {}  # what the receipt's template will need
+
+
+class Chase(Struct):
+    """Reminders to a team that has not answered."""
+
+    team: str
+    due: datetime | None
+    sent: int = 0
+
+
+class Review(Struct):
+    """A question to a team: whether to approve a write, or whether it went through."""
+
+    thread: str
+    post: str
+    content: Content
+    chase: Chase
+    expires: datetime | None
+
+
+class Form(Struct, omit_defaults=True):
+    id: str
+    task: str
+    version: int
+    fingerprint: str
+    touched: datetime
+    state: State = State.INIT
+    values: dict[str, Any] = {}  # what the person gave; defaults are worked out afresh each time
+    doubts: dict[str, Doubt] = {}
+    opening: str = ""  # the message that began it, which may serve as a text field
+    asked: str | None = None
+    asks: int = 0  # times in a row that `asked` was asked
+    strikes: int = 0  # replies in a row that brought nothing
+    card: Card | None = None
+    review: Review | None = None
+
+
+class Case(Struct, omit_defaults=True):
+    """A hand-off. While there is one the conversation is queued; once it has a taker, it is theirs."""
+
+    id: str
+    post: str
+    content: Content
+    chase: Chase
+    lapses: datetime
+    urgent: bool = False
+    taker: Person | None = None
+
+
+class Receipt(Struct, array_like=True):
+    task: str
+    text: str
+
+
+class Record(Struct):
+    """The latest result of a document task, which a follow-up may amend."""
+
+    task: str
+    version: int
+    data: dict[str, Any]
+
+
+class Session(Struct, omit_defaults=True):
+    id: str
+    person: Person | None = None
+    place: Place | None = None
+    language: str = ""
+    history: list[Line] = []
+    memory: dict[str, Any] = {}
+    forms: list[Form] = []  # the first is open; the rest wait their turn
+    confirmed: list[Form] = []  # waiting for an approver or an outcome
+    receipts: list[Receipt] = []
+    record: Record | None = None
+    case: Case | None = None
+    files: list[File] = []  # not yet seen by staff
+    buttons: dict[str, Intent] = {}
+    last_post: str = ""  # empty once the person has spoken since
+    last_buttons: dict[str, str] = {}  # that post's button ids, by label
+    misses: int = 0  # look-ups in a row that found nothing of theirs
+    confusions: int = 0  # messages in a row that were not understood
+    told_languages: bool = False
+    tokens: tuple[date, int] | None = None  # spent on that day
+
+    @property
+    def form(self) -> Form | None:
+        return self.forms[0] if self.forms else None
+
+    @property
+    def owner(self) -> Literal["bot", "queued", "taken"]:
+        return "bot" if self.case is None else "queued" if self.case.taker is None else "taken"
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.confirmed or self.case)
+
+    def wake_at(self) -> datetime | None:
+        times = [self.case.chase.due, self.case.lapses] if self.case else []
+        for form in self.confirmed:
+            if form.review:
+                times += [form.review.chase.due, form.review.expires]
+        return min(filter(None, times), default=None)
+
+    def remember(self, line: Line) -> None:
+        if len(line.text) > MAX_LINE_CHARS:
+            line.text = line.text[:MAX_LINE_CHARS] + "…"
+        self.history = [*self.history[1 - MAX_LINES :], line]
+
+    def retire_buttons(self, about: str) -> None:
+        self.buttons = {button: intent for button, intent in self.buttons.items() if intent.about != about}

@@ -1,0 +1,59 @@
+"""The desk's sentences, and the set phrases that code recognises without a decider."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Literal
+
+Phrase = Literal[
+    "greeting", "thanks", "bye", "human", "robot", "help", "stop", "cancel_it", "undo", "news", "no_idea", "question"
+]
+
+MAX_PHRASE_CHARS = 160  # nothing longer is a set phrase, so patterns never run on long text
+
+_CLAUSE_END = re.compile(r"[\n.,;:!?¿¡。，；：！？]+")
+
+
+def simplify(text: str) -> str:
+    """Lower case, without accents, apostrophes or punctuation: the form that phrases are written in."""
+    letters = (char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
+    return re.sub(r"\W+", " ", re.sub("['’]", "", "".join(letters))).strip()
+
+
+class Wording:
+    def __init__(self, by_language: Mapping[str, Mapping[str, Any]]) -> None:
+        self._by_language = by_language
+
+    def sentence(self, language: str, key: str, /, **values: object) -> str:
+        template: str = self._by_language.get(language, self._by_language["en"])[key]
+        return template.format_map(values)
+
+    @cached_property
+    def _phrases(self) -> dict[str, re.Pattern[str]]:
+        """Every language's patterns together, since people mix languages."""
+        kinds: dict[str, dict[str, None]] = defaultdict(dict)
+        for wording in self._by_language.values():
+            for kind, patterns in wording["phrases"].items():
+                kinds[kind] |= dict.fromkeys(patterns)
+        return {kind: re.compile("|".join(f"(?:{p})" for p in patterns)) for kind, patterns in kinds.items()}
+
+    def says_only(self, kind: Phrase, text: str) -> bool:
+        """Whether the text is this phrase, politeness aside."""
+        if len(text) > MAX_PHRASE_CHARS:
+            return False
+        simple = simplify(text)
+        bare = " ".join(self._phrases["filler"].sub(" ", simple).split())
+        return any(words and self._phrases[kind].fullmatch(words) for words in (simple, bare))
+
+    def says(self, kind: Phrase, text: str) -> bool:
+        """Whether one of the text's clauses is this phrase."""
+        return any(self.says_only(kind, clause) for clause in _CLAUSE_END.split(text))
+
+    def finds(self, kind: Literal["claim", "condition", "cancel_word"], text: str) -> bool:
+        return bool(self._phrases[kind].search(simplify(text)))
+
+    def split_requests(self, text: str) -> list[str]:
+        """The text, cut wherever a second request may begin."""
+        return [part for part in self._phrases["joiner"].split(text) if part and part.strip()]

@@ -32,6 +32,11 @@ class Web(Section):
 
 class Models(Section):
     fallback: str | None = None
+    fallback_url: str | None = None  # when the fallback is on another server
+    fallback_key_variable: str | None = None  # the environment variable that holds that server's key
+    response_format: Literal["json_schema", "json_object", "none"] = "json_schema"  # the first to be tried
+    token_cap: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"  # the name to be tried first
+    reply_tokens: int | None = Key(default=None, gt=0)  # one cap for every reply, reasoning included
     extraction: str | None = None
     extra_body: dict[str, Any] = Key(default_factory=dict)
     embeddings: str = "Xenova/all-MiniLM-L6-v2"

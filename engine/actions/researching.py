@@ -1,0 +1,127 @@
+"""`search` and `read_page`, over the articles that a chat may see and the web that its desk allows."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any
+
+from engine.actions.action import WORDING, Action, Found, NoResult, Result
+from engine.actions.compute import Compute
+from engine.actions.web import WebReader
+from engine.model.prompt_text import OUTSIDE_TEXT_CHARS, cut
+
+if TYPE_CHECKING:
+    from engine.knowledge import Knowledge, Scope
+
+USUAL_RESULTS = 4
+MAX_RESULTS = 8
+MAX_LINK_CHARS = 300
+TITLE_CHARS = 100
+PAGE_CHARS = OUTSIDE_TEXT_CHARS - TITLE_CHARS - 50  # leaves room for the heading
+
+
+def research(knowledge: "Knowledge", scope: "Scope", web: WebReader, today: date | None = None) -> list[Action]:
+    """The built-in actions, for one request."""
+    library = _Library(knowledge, scope, web)
+    return [Search(library), ReadPage(library), Compute(today)]
+
+
+@dataclass(slots=True)
+class _Library:
+    """What one request may read, and what it has come across."""
+
+    knowledge: "Knowledge"
+    scope: "Scope"
+    web: WebReader
+    links: dict[str, str] = field(default_factory=dict)  # each link that a search returned, and its source's id
+    texts: dict[str, tuple[Found, str]] = field(default_factory=dict)
+
+
+class Search:
+    name = "search"
+    description: str = WORDING["actions"][name]["description"]
+    parameters: dict[str, Any] = WORDING["actions"][name]["parameters"]
+
+    def __init__(self, library: _Library) -> None:
+        self._library = library
+
+    async def execute(self, params: Mapping[str, Any]) -> Result:
+        library, query = self._library, params["query"]
+        limit = int(min(params.get("max_results", USUAL_RESULTS), MAX_RESULTS))
+        passages, links = await asyncio.gather(
+            library.knowledge.search(query, library.scope, limit), library.web.search(query)
+        )
+        articles = [(Found(passage.article, passage.title, passage.url), passage.text) for passage in passages]
+        pages = [
+            (Found(link.url, _title(link.title or link.url), link.url), link.content or "")
+            for link in links or ()
+            if len(link.url) <= MAX_LINK_CHARS
+        ]
+        hits = [hit for pair in zip_longest(articles, pages) for hit in pair if hit][:limit]
+        note = [WORDING["web_failed"]] if links is None else []
+        entries = _entries(hits, OUTSIDE_TEXT_CHARS - len("".join(note)))
+        sources = tuple(dict.fromkeys(found for found, _ in hits[: len(entries)]))
+        library.links.update((found.url, found.id) for found in sources if found.url)
+        return Result("ok", "\n\n".join([*(entries or [WORDING["nothing_found"]]), *note]), sources)
+
+
+class ReadPage:
+    name = "read_page"
+    description: str = WORDING["actions"][name]["description"]
+    parameters: dict[str, Any] = WORDING["actions"][name]["parameters"]
+
+    def __init__(self, library: _Library) -> None:
+        self._library = library
+
+    async def execute(self, params: Mapping[str, Any]) -> Result:
+        texts, address, number = self._library.texts, params["url"].strip(), int(params.get("page", 1))
+        if address not in texts:
+            texts[address] = await self._open(address)
+        found, text = texts[address]
+        pages = _pages(text)
+        if number > len(pages):
+            raise NoResult("error", "no_such_page", pages=len(pages))
+        title = _title(found.title)
+        heading = WORDING["part"].format(title=title, page=number, pages=len(pages)) if len(pages) > 1 else title
+        return Result("ok", f"{heading}\n{pages[number - 1]}", (found,))
+
+    async def _open(self, address: str) -> tuple[Found, str]:
+        library = self._library
+        article_id = library.links.get(address, address.removesuffix(".md"))
+        if article := library.knowledge.article(article_id, library.scope):
+            return Found(article.id, article.title, article.url), article.text
+        if "://" not in address:
+            raise NoResult("error", "no_article", id=cut(address, TITLE_CHARS))
+        page = await library.web.read(address, library.links)
+        return Found(address, _title(page.title or address), address), page.text
+
+
+def _title(text: str) -> str:
+    return cut(" ".join(text.split()), TITLE_CHARS)
+
+
+def _entries(hits: list[tuple[Found, str]], room: int) -> list[str]:
+    """As many hits as fit, sharing the room, so that the last one's id is not cut off by the first one's text."""
+    entries: list[str] = []
+    for found, snippet in hits:
+        link = f" ({found.url})" if found.url not in (None, found.id) else ""
+        heading = f"[{found.id}] {_title(found.title)}{link}"
+        if len(heading) + 4 > room:
+            break
+        share = max(room // (len(hits) - len(entries)) - 2, len(heading) + 2)
+        entries.append(cut(f"{heading}\n{' '.join(snippet.split())}", share))
+        room -= len(entries[-1]) + 2
+    return entries
+
+
+def _pages(text: str) -> list[str]:
+    """Each ends at a line break or a space where there is one, so that no figure is split."""
+    pages, start = [], 0
+    while len(text) - start > PAGE_CHARS:
+        earliest, latest = start + PAGE_CHARS // 2, start + PAGE_CHARS
+        end = text.rfind("\n", earliest, latest) + 1 or text.rfind(" ", earliest, latest) + 1 or latest
+        pages.append(text[start:end])
+        start = end
+    return [*pages, text[start:]]

@@ -1,0 +1,87 @@
+"""The one routine that gets valid JSON from a model."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from engine.model.client import Model
+from engine.model.completion import Completion, NoAnswer, Question
+from engine.model.prompt_text import cut
+from engine.model.reply import read_reply
+from engine.model.schema import Schema
+from engine.model.wording import WORDING, Unusable
+
+MAX_REPAIRS = 3
+REPLY_TOKENS = 2_000
+ECHO_CHARS = 4_000  # of a failed reply, in the request to repair it
+
+Check = Callable[[Any], str | None]
+
+
+class Attempt(msgspec.Struct, frozen=True):
+    raw: str
+    problem: str | None
+    prompt_tokens: int
+    completion_tokens: int
+    seconds: float
+    model: str
+
+
+class Answer(msgspec.Struct, frozen=True):
+    """With no value, `down` says why no model answered in time; if that is None too, no reply was valid."""
+
+    value: dict[str, Any] | None
+    attempts: list[Attempt]
+    down: str | None = None
+
+    @property
+    def repairs(self) -> int:
+        return max(len(self.attempts) - 1, 0)
+
+    @property
+    def tokens(self) -> int:
+        return sum(attempt.prompt_tokens + attempt.completion_tokens for attempt in self.attempts)
+
+
+async def ask_json(
+    model: Model,
+    messages: Sequence[Mapping[str, str]],
+    schema: Schema,
+    *,
+    deadline: float,
+    check: Check | None = None,
+    max_tokens: int = REPLY_TOKENS,
+) -> Answer:
+    """Ask until a reply fits `schema` and `check` has no objection. `deadline` is in the event loop's time."""
+    attempts: list[Attempt] = []
+    repair: list[Mapping[str, str]] = []
+    while len(attempts) <= MAX_REPAIRS:
+        started = time.perf_counter()
+        try:
+            reply = await model.complete(Question([*messages, *repair], schema, max_tokens), deadline)
+        except NoAnswer as down:
+            return Answer(None, attempts, str(down))
+        seconds = round(time.perf_counter() - started, 3)
+        value, problem = _judge(reply, schema, check)
+        attempts.append(
+            Attempt(reply.text, problem, reply.prompt_tokens, reply.completion_tokens, seconds, reply.model)
+        )
+        if problem is None:
+            return Answer(value, attempts)
+        repair = [
+            {"role": "assistant", "content": cut(reply.text.strip(), ECHO_CHARS) or WORDING["no_reply"]},
+            {"role": "user", "content": WORDING["repair"].format(problem=problem)},
+        ]
+    return Answer(None, attempts)
+
+
+def _judge(reply: Completion, schema: Schema, check: Check | None) -> tuple[dict[str, Any] | None, str | None]:
+    if reply.cut_off:
+        return None, WORDING["cut_off"]
+    try:
+        value = read_reply(reply.text, schema)
+    except Unusable as unusable:
+        return None, str(unusable)
+    return value, schema.problem(value) or (check and check(value)) or None

@@ -1,0 +1,193 @@
+"""JSON as models write it. A slip with one possible meaning is read as meant; anything else is refused.
+
+General repair libraries always return something, so they turn a cut-off 1250.75 into 12.
+"""
+
+import json
+import re
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+import msgspec
+
+from engine.model.wording import Unusable
+
+MAX_DEPTH = 32
+MAX_DIGITS = 400  # either side of the point; past this, arithmetic on one number could take minutes
+
+_GAP = re.compile(r"(?:[\s\ufeff\u200b]+|(?://|#)[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
+_BARE_KEY = re.compile(r"[^\W\d][\w-]*")
+_BARE_VALUE = re.compile(r"[\w.@+-]+")
+_NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]*(?:_[0-9]{3})*)(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_WORD = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|0[0-9]+|(?=.*[^\W\d_])\w.*")  # a date, a code or a name
+_LITERALS = {"true": True, "false": False, "null": None, "none": None}
+_NOT_VALUES = {"nan", "inf", "infinity", "undefined", "nil"}
+
+_APOSTROPHES = "'‘’"
+_CLOSERS = {'"': '"', "'": "'", "“": '“”"', "”": '“”"', "‘": "‘’", "’": "‘’"}
+_QUOTE_OR_ESCAPE = {opener: re.compile(rf"\\.|[{closers}]", re.DOTALL) for opener, closers in _CLOSERS.items()}
+_ENDS_STRING = re.compile(r"""[\s,，;:：}\])"'“”]|//\s|/\*|\Z""")
+_PROSE_GOES_ON = re.compile(r" (?![\w-]+\s*[:：])[\w(]")
+_COLON = re.compile(r"\s*[:：]")
+_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\x[0-9a-fA-F]{2}|\\.", re.DOTALL)
+_SPILL = re.compile(r"""[\s}\]]*+[,，]?\s*+["'“][^"'”\n]{1,64}["'”]\s*[:：]|\s*+[,，]\s*+(?:\w+\s*:|\Z)""")
+_STRAY_CLOSER = re.compile(r"\s*[}\]]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def same(one: object, other: object) -> bool:
+    """Equal as JSON, where `true` is not 1."""
+    return msgspec.json.encode(one, order="sorted") == msgspec.json.encode(other, order="sorted")
+
+
+class LooseJson:
+    """Reads the value that starts at `at`, in one pass. Afterwards `at` is its end, or where reading failed."""
+
+    def __init__(self, text: str, at: int = 0) -> None:
+        self.text = text
+        self.at = at
+        self._mended_structure = False
+
+    def read(self) -> Any:
+        value = self._value(depth=0)
+        # Members left over mean that a bracket closed too early, and the value is only a part of what was meant.
+        if _SPILL.match(self.text, self.at) or (self._mended_structure and _STRAY_CLOSER.match(self.text, self.at)):
+            raise self._unclear("brackets")
+        return value
+
+    def _value(self, depth: int) -> Any:
+        mark = self._peek()
+        if mark in _CLOSERS:
+            return self._string()
+        if mark not in "{[(":
+            return self._bare_value()
+        if depth == MAX_DEPTH:
+            raise Unusable("too_deep", limit=MAX_DEPTH)
+        self.at += 1
+        return self._object(depth + 1) if mark == "{" else self._array(depth + 1, "]" if mark == "[" else ")")
+
+    def _object(self, depth: int) -> Any:
+        if self._peek() == "{":  # doubled, as in a prompt template
+            inner = self._value(depth)
+            self._expect("}")
+            return inner
+        members: dict[str, Any] = {}
+        while not self._take("}"):
+            key = self._string() if self._peek() in _CLOSERS else self._token(_BARE_KEY)
+            self._expect(":：")
+            value = self._value(depth)
+            if key in members and not same(members[key], value):
+                raise Unusable("duplicate", key=key[:60])
+            members[key] = value
+            if not self._take(",，") and self._peek() not in _CLOSERS.keys() | {"}"} and not self._after_line_break():
+                raise self._unclear("syntax")
+        return members
+
+    def _array(self, depth: int, closer: str) -> list[Any]:
+        items: list[Any] = []
+        while not self._take(closer):
+            if self._peek() == "}" and items:  # the list was left open, and its object ends here
+                self._mended_structure = True
+                break
+            items.append(self._value(depth))
+            end = self.at
+            if self._take(",，"):
+                continue
+            if closer == ")" and len(items) == 1:  # brackets around one value are not a list
+                raise self._unclear("syntax")
+            apart = self._peek() == "{" or (self._peek() in _CLOSERS and self.at > end)
+            if not apart and self._peek() not in (closer, "}"):
+                raise self._unclear("syntax")
+        return items
+
+    def _bare_value(self) -> Any:
+        token = self._token(_BARE_VALUE)
+        if _NUMBER.fullmatch(token):
+            return _number(token)
+        if token.lower() in _LITERALS:
+            return _LITERALS[token.lower()]
+        if token.lower().lstrip("+-") in _NOT_VALUES or not _WORD.fullmatch(token):
+            raise Unusable("number", number=token[:40])
+        return token
+
+    def _string(self) -> str:
+        """Quotation marks inside are text if they pair up, or are plainly apostrophes or inches."""
+        text, start, quoting = self.text, self.at + 1, False
+        for mark in _QUOTE_OR_ESCAPE[text[self.at]].finditer(text, start):
+            self.at = mark.end()
+            if mark[0][0] == "\\" or self._is_part_of_word(mark, quoting):
+                continue
+            if not quoting and _ENDS_STRING.match(text, self.at):
+                return self._unescape(text[start : mark.start()])
+            if quoting and (_COLON.match(text, self.at) or text.endswith((":", ": "), 0, mark.start())):
+                raise self._unclear("quotes")  # that was a key, so a string before it never closed
+            quoting = not quoting
+            self._mended_structure = True
+        self.at = len(text)
+        raise Unusable("cut_off")
+
+    def _is_part_of_word(self, mark: re.Match[str], quoting: bool) -> bool:
+        """As in `it's`, `the drivers' depot` and `a 27" screen`."""
+        before, after = self.text[mark.start() - 1], self.text[mark.end() : mark.end() + 1]
+        apostrophe = mark[0] in _APOSTROPHES
+        if not (before.isalnum() if apostrophe else before.isdigit()):
+            return False
+        return (apostrophe and after.isalnum()) or (not quoting and bool(_PROSE_GOES_ON.match(self.text, mark.end())))
+
+    def _unescape(self, body: str) -> str:
+        escapes = {escape: _unescaped(escape) for escape in _ESCAPE.findall(body)}
+        strays = [escape for escape, meaning in escapes.items() if meaning is None]
+        # In D:\Shop\Logs the backslashes are text. In D:\Shop\new or \$5, nobody can tell.
+        if strays and (
+            len(strays) < len(escapes) or not all(stray[1:].isalnum() and len(stray) == 2 for stray in strays)
+        ):
+            raise self._unclear("backslash")
+        body = _ESCAPE.sub(lambda escape: escapes[escape[0]] or escape[0], body)
+        if _SURROGATE.search(body):
+            raise Unusable("surrogate")
+        return body
+
+    def _peek(self) -> str:
+        if gap := _GAP.match(self.text, self.at):
+            self.at = gap.end()
+        if self.at == len(self.text):
+            raise Unusable("cut_off")
+        return self.text[self.at]
+
+    def _take(self, marks: str) -> bool:
+        taken = self._peek() in marks
+        self.at += taken
+        return taken
+
+    def _expect(self, marks: str) -> None:
+        if not self._take(marks):
+            raise self._unclear("syntax")
+
+    def _token(self, pattern: re.Pattern[str]) -> str:
+        if not (token := pattern.match(self.text, self.at)):
+            raise self._unclear("syntax")
+        self.at = token.end()
+        return token[0]
+
+    def _after_line_break(self) -> bool:
+        return self.text[max(self.at - 80, 0) : self.at].rstrip(" \t").endswith("\n")
+
+    def _unclear(self, why: str) -> Unusable:
+        return Unusable(why, near=" ".join(self.text[max(self.at - 30, 0) : self.at + 20].split()))
+
+
+def _number(token: str) -> int | Decimal:
+    try:
+        number = Decimal(token)
+    except InvalidOperation:
+        number = None
+    if number is None or len(token) > MAX_DIGITS or abs(number.adjusted()) > MAX_DIGITS:
+        raise Unusable("number", number=token[:40])
+    return number if set(token) & set(".eE") else int(number)
+
+
+def _unescaped(escape: str) -> str | None:
+    if escape == r"\'":
+        return "'"
+    is_json = escape[1] in '"\\/bfnrt' or (escape[1] == "u" and len(escape) > 2)
+    return json.loads(f'"{escape}"') if is_json else None

@@ -1,0 +1,134 @@
+"""Finding the one object that a reply means, among its reasoning, prose and wrappings."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from engine.model.loose_json import LooseJson, same
+from engine.model.schema import Schema
+from engine.model.wording import Unusable
+
+MAX_REPLY_CHARS = 200_000
+
+_THINK = r"(?:seed:)?(?:think|thinking|thought|reasoning|analysis|scratchpad|reflection)"
+_THINKING_STARTS = rf"<{_THINK}>|\[think\]|◁think▷|<\|channel\|>analysis"
+_THINKING_ENDS = re.compile(rf"</{_THINK}>|\[/think\]|◁/think▷|<\|channel\|>final", re.IGNORECASE)
+_JSON_STARTS = (
+    r"""(?:\[\s*+)?\{\{?\s*+(?:["'“”‘}]|[\w-]++\s*+[:：]|/[/*]|\#|\Z)|\A\s*+"\s*+(?=[{\[](?:\s|\\n|\{)*+\\")"""
+)
+_LANDMARK = re.compile(
+    rf"(?P<starts>{_THINKING_STARTS})|(?P<ends>{_THINKING_ENDS.pattern})|{_JSON_STARTS}", re.IGNORECASE
+)
+_ENVELOPES = {"arguments", "parameters", "input", "function", "properties", "data", "result", "response", "output"}
+
+
+def read_reply(raw: str, schema: Schema) -> dict[str, Any]:
+    """The object in the reply, untouched if it fits the schema. Raises Unusable if there is not exactly one.
+
+    It may still not fit: that is for the caller to check.
+    """
+    if len(raw) > MAX_REPLY_CHARS:
+        raise Unusable("too_long", limit=MAX_REPLY_CHARS)
+    telling = {_folded(key) for key in schema.json_schema.get("required") or schema.json_schema.get("properties", ())}
+    values = _values(raw, telling)
+    answers = [answer for value in values for answer in _answers(value, telling)]
+    objects = [value for value in values if isinstance(value, dict)]
+    if len(values) == len(objects) == 1 and schema.fits(objects[0]):
+        return objects[0]
+    if not answers and len(objects) != 1:
+        raise Unusable("empty")
+    answer, *others = answers or objects
+    if not all(same(answer, other) for other in others):
+        raise Unusable("several")
+    conformed: dict[str, Any] = answer if schema.fits(answer) else _conform(answer, schema.json_schema)
+    return conformed
+
+
+def _values(raw: str, telling: set[str]) -> list[Any]:
+    """The JSON values outside the reasoning. A tag inside a JSON string is text, as each value is read whole."""
+    values: list[Any] = []
+    broken: Unusable | None = None
+    at = 0
+    while landmark := _LANDMARK.search(raw, at):
+        if landmark["starts"]:
+            if not (end := _THINKING_ENDS.search(raw, landmark.end())):
+                raise Unusable("still_thinking")
+            at = end.end()
+        elif landmark["ends"]:  # the opening tag was part of the server's template: all so far was reasoning
+            values, broken, at = [], None, landmark.end()
+        else:
+            reader = LooseJson(raw, landmark.start())
+            try:
+                values.append(reader.read())
+            except Unusable as unusable:
+                # Braces in prose are passed over. A broken answer is not, even beside a whole one.
+                words = _folded(raw[landmark.start() : reader.at])
+                if unusable.why != "syntax" or not telling or any(key in words for key in telling):
+                    broken = broken or unusable
+            at = max(reader.at, landmark.start() + 1)
+    if broken:
+        raise broken
+    return values
+
+
+def _answers(value: Any, telling: set[str]) -> Iterator[dict[str, Any]]:
+    """The objects that set out to be the answer, since they have one of its keys, out of their envelopes."""
+    value = _decoded(value)
+    if isinstance(value, list):
+        for item in value:
+            yield from _answers(item, telling)
+    elif isinstance(value, dict):
+        if not telling or any(_folded(key) in telling for key in value):
+            yield value
+        elif not _is_schema(value):
+            for key, inner in value.items():
+                if len(value) == 1 or key in _ENVELOPES:
+                    yield from _answers(inner, telling)
+
+
+def _is_schema(value: dict[str, Any]) -> bool:
+    properties = value.get("properties")
+    return isinstance(properties, dict) and all(isinstance(rule, dict) for rule in properties.values())
+
+
+def _conform(value: Any, schema: Any) -> Any:
+    """Mend what the schema leaves no doubt about: a key's spelling, JSON inside a string, null for "left out"."""
+    if not isinstance(schema, dict):
+        return value
+    if schema.get("type") in ("object", "array"):
+        value = _decoded(value)
+    if isinstance(value, list):
+        return [_conform(item, schema.get("items")) for item in value]
+    if not isinstance(value, dict):
+        return value
+    rules = schema.get("properties", {})
+    spellings = {_folded(name): name for name in rules}
+    members: dict[str, Any] = {}
+    for key, member in value.items():
+        name = key if key in rules else spellings.get(_folded(key), key)
+        if member is None and name not in schema.get("required", ()) and _forbids_null(rules.get(name)):
+            continue
+        member = _conform(member, rules.get(name))
+        if not same(members.setdefault(name, member), member):
+            raise Unusable("duplicate", key=name)
+    return members
+
+
+def _forbids_null(rule: Any) -> bool:
+    return isinstance(rule, dict) and "null" not in rule.get("type", "null")
+
+
+def _decoded(value: Any) -> Any:
+    """The object or list that a string spells out in full; any other value as it is."""
+    if isinstance(value, str) and (text := value.strip()).startswith(("{", "[")):
+        reader = LooseJson(text)
+        with suppress(Unusable):
+            inner = reader.read()
+            if reader.at == len(text):
+                return inner
+    return value
+
+
+def _folded(key: str) -> str:
+    return re.sub(r"[\s_\\-]", "", key).casefold()

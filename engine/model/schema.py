@@ -1,0 +1,78 @@
+"""A JSON Schema, compiled once, whose objections are short enough for a model to act on."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
+from jsonschema.exceptions import best_match
+from referencing import Registry
+
+from engine.model.prompt_text import cut
+from engine.model.wording import WORDING
+from tasks import jsonio
+
+PROBLEMS_SHOWN = 5
+
+_EMAIL = re.compile(r"[^\s@<>(),;:]{1,64}@(?:[\w-]{1,63}\.)+[\w-]{2,63}")
+
+
+def _is_integer(_: object, value: object) -> bool:
+    return value == value.to_integral_value() if isinstance(value, Decimal) else type(value) is int
+
+
+def _multiple_of(validator: Any, step: Any, value: Any, _: object) -> Iterator[ValidationError]:
+    # Fractions, because a Decimal's remainder fails past 28 digits.
+    if validator.is_type(value, "number") and Fraction(str(value)) % Fraction(step):
+        yield ValidationError(f"is not a multiple of {step}")
+
+
+def _formats() -> FormatChecker:
+    formats = FormatChecker()
+    # The library's own check accepts a lone "@".
+    formats.checks("email")(lambda value: not isinstance(value, str) or bool(_EMAIL.fullmatch(value)))
+    return formats
+
+
+_FORMATS = _formats()
+_Validator = validators.extend(  # type: ignore[no-untyped-call]
+    Draft202012Validator,
+    validators={"multipleOf": _multiple_of},
+    type_checker=Draft202012Validator.TYPE_CHECKER.redefine("integer", _is_integer),
+)
+
+
+class Schema:
+    """`wire` is what servers get for constrained decoding, where that differs from what is validated."""
+
+    def __init__(self, json_schema: dict[str, Any], name: str, wire: dict[str, Any] | None = None) -> None:
+        # Through JSON, so that a float in the schema becomes a Decimal like the values that it meets.
+        self.json_schema: dict[str, Any] = jsonio.loads(jsonio.dumps(json_schema))
+        # With `$schema`, a reference back to the root would switch to the library's stock validator.
+        self.json_schema.pop("$schema", None)
+        self.name = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64]  # all that OpenAI allows
+        self.wire = wire or self.json_schema
+        self._validator = _Validator(self.json_schema, format_checker=_FORMATS, registry=Registry())
+
+    def fits(self, value: object) -> bool:
+        return bool(self._validator.is_valid(value))
+
+    def problem(self, value: object) -> str | None:
+        """What is wrong with the value, and where; None if it fits."""
+        errors = islice(self._validator.iter_errors(value), PROBLEMS_SHOWN)
+        return "; ".join(_describe(best_match([error])) for error in errors) or None
+
+
+def _describe(error: ValidationError) -> str:
+    keyword = str(error.validator)
+    if sentence := WORDING["schema"].get(keyword):
+        wanted = error.validator_value
+        shown = WORDING["formats"].get(wanted, wanted) if keyword == "format" else cut(jsonio.dumps(wanted), 300)
+        message = sentence.format(wanted=shown, got=cut(jsonio.dumps(error.instance), 60))
+    else:
+        message = cut(error.message.replace(repr(error.instance), "the value", 1), 200)
+    path = cut(error.json_path.removeprefix("$").removeprefix("."), 120)
+    return f"{path}: {message}" if path else message

@@ -1,9 +1,34 @@
 """The small types that every desk file is made of."""
 
+import re
 from datetime import timedelta
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, WithJsonSchema
+
+_SECONDS_IN = {
+    **dict.fromkeys(("ms", "millisecond", "milliseconds"), 0.001),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
+    **dict.fromkeys(("min", "mins", "minute", "minutes"), 60),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3_600),
+    **dict.fromkeys(("d", "day", "days"), 86_400),
+    **dict.fromkeys(("week", "weeks"), 604_800),
+}
+_LONGEST = timedelta(days=36_500)  # so that adding one to today, or taking it away, is still a date
+_SPAN = re.compile(rf"([0-9]+(?:\.[0-9]+)?)\s*({'|'.join(_SECONDS_IN)})\b\s*")
+
+
+def _duration(written: object) -> timedelta:
+    if isinstance(written, timedelta):
+        return written
+    text = str(written).strip().lower()
+    if text != "0" and (not text or _SPAN.sub("", text)):
+        raise ValueError("write a number and a unit, such as `1.5 seconds`, `30 minutes`, `24 hours` or `90 days`")
+    seconds = sum(float(count) * _SECONDS_IN[unit] for count, unit in _SPAN.findall(text))
+    if seconds > _LONGEST.total_seconds():
+        raise ValueError(f"the longest is {_LONGEST.days} days")
+    return timedelta(seconds=seconds)
+
 
 Text: TypeAlias = str | dict[str, str]
 """What people read: one string for everyone, or a map by language."""
@@ -14,14 +39,18 @@ Condition: TypeAlias = str
 Tree: TypeAlias = Any
 """YAML or JSON data, whose strings may hold `{{ }}` templates."""
 
-Duration: TypeAlias = timedelta
+Duration: TypeAlias = Annotated[
+    timedelta,
+    BeforeValidator(_duration),
+    WithJsonSchema({"type": ["string", "integer"], "examples": ["30 minutes", "24 hours", "90 days"]}),
+]
 """Written as `30 minutes`."""
 
 
 class Section(BaseModel):
     """A part of a desk file. Unknown keys are errors."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 def in_language(text: Text, language: str) -> str:

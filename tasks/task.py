@@ -2,8 +2,9 @@
 
 from datetime import timedelta
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from pydantic import BeforeValidator
 from pydantic import Field as Key
 
 from tasks.basics import Condition, Duration, Section, Text, Tree
@@ -29,6 +30,13 @@ class Field(Section):
 class Example(Section):
     input: str
     output: dict[str, Any] | None = None
+
+
+def _spelled_out(example: object) -> object:
+    return example if isinstance(example, dict | Example) else {"input": example}
+
+
+ExampleOrText = Annotated[Example, BeforeValidator(_spelled_out, json_schema_input_type=Example | str)]
 
 
 class LookUp(Section):
@@ -64,9 +72,9 @@ class Task(Section):
     name: str = ""  # from the file's name
     title: Text | None = None
     description: str
-    schema_version: int = 1
+    schema_version: int = Key(default=1, ge=1)
     for_: list[str] = Key(default_factory=list, alias="for")
-    examples: list[Example] = Key(default_factory=list)
+    examples: list[ExampleOrText] = Key(default_factory=list)
     fields: dict[str, Field] = Key(default_factory=dict)
     look_up: dict[str, LookUp] = Key(default_factory=dict)
     rules: list[Rule] = Key(default_factory=list)

@@ -1,0 +1,158 @@
+"""Turns a YAML file into its model, and pydantic's objections into problems that a non-programmer can fix."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from tasks.loader.yaml_file import Where, YamlFile, read_yaml
+from tasks.problems import DeskError, closest, suggestion
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_MOST_PASSES = 5
+_WANTED = {
+    "string": "text",
+    "bool": "true or false",
+    "int": "a whole number",
+    "decimal": "a number, such as 49.90",
+    "float": "a number, such as 1.5",
+    "date": "a date, such as 2027-12-25",
+    "list": "a list: [one, two], or one item a line after a dash",
+    "dict": "a group of `key: value` lines, indented under it",
+    "model": "a group of `key: value` lines, indented under it",
+}
+_EMPTY = {"dict_type": dict, "model_type": dict, "list_type": list}
+
+
+def open_yaml(path: Path) -> YamlFile:
+    """The file. If it cannot be read it is marked as broken throughout, and its problems say why."""
+    try:
+        return read_yaml(path)
+    except DeskError as error:
+        return YamlFile(path, problems=error.problems, broken={()})
+
+
+def parse(file: YamlFile, model: type[Model]) -> Model | None:
+    """Report each mistake, and return what can be saved of the file, so that the other checks can go on."""
+    if () in file.broken:
+        return None
+    if not isinstance(file.data, dict | None):
+        file.report((), "This file must be made of `key: value` lines, with a space after each colon.")
+        return None
+    file.data = file.data or {}
+    for _ in range(_MOST_PASSES):
+        try:
+            return model.model_validate(file.data)
+        except ValidationError as error:
+            if not _Repair(file, model).all(error.errors(include_url=False)):
+                break
+    if not file.problems:
+        file.report((), "This file does not fit its format.")
+    return None
+
+
+class _Repair:
+    """One pass over pydantic's errors: each is reported, and the data is changed so that the next pass gets further."""
+
+    def __init__(self, file: YamlFile, model: type[BaseModel]) -> None:
+        self._file = file
+        self._model = model
+        self._broken: set[Where] = set()
+
+    def all(self, errors: list[ErrorDetails]) -> bool:
+        placed: dict[Where, ErrorDetails] = {}
+        for error in sorted(errors, key=lambda error: error["type"] == "missing"):  # a misspelt key is not missing too
+            placed.setdefault(self._place(error), error)
+        around_others = {where[:length] for where in placed for length in range(len(where))}
+        mended = [self._one(where, error) for where, error in placed.items() if where not in around_others]
+        self._file.broken |= self._broken
+        return any(mended)
+
+    def _place(self, error: ErrorDetails) -> Where:
+        """Pydantic's location, less the names of the union branches that it tried."""
+        where, value = [], self._file.data
+        for part in error["loc"]:
+            if (isinstance(value, dict) and part in value) or (isinstance(value, list) and isinstance(part, int)):
+                where.append(part)
+                value = value[part]
+        return (*where, error["loc"][-1]) if error["type"] == "missing" else tuple(where)
+
+    def _one(self, where: Where, error: ErrorDetails) -> bool:
+        if not where:
+            self._file.report(where, _sentence(error))
+            return False
+        holder, key, kind = self._file.at(where[:-1]), where[-1], error["type"]
+        if kind == "string_type" and self._file.as_typed.get(where) and holder[key] is not None:
+            holder[key] = self._file.as_typed[where]
+        elif kind in _EMPTY and error["input"] is None:
+            holder[key] = _EMPTY[kind]()
+        elif kind == "extra_forbidden":
+            self._unknown_key(where, holder)
+        elif kind == "missing":
+            if key not in holder:
+                self._blame(where, f"`{key}` is missing. Add it{_under(where)}.")
+                holder[key] = ""
+        else:
+            self._blame(where, _objection(where, error))
+            if isinstance(holder, list):
+                return False  # taking it out would move the items after it off their lines
+            del holder[key]
+        return True
+
+    def _unknown_key(self, where: Where, holder: dict[str, Any]) -> None:
+        key, value = str(where[-1]), holder.pop(str(where[-1]))
+        known = list(_keys_at(self._model, where[:-1]))
+        advice = suggestion(key, known)
+        if meant := closest(key, set(known) - set(holder)):
+            holder[meant] = value
+            self._file.lines[*where[:-1], meant] = self._file.lines.get(where, 1)
+        elif key != key.lstrip():
+            advice = "It is indented with special spaces, as pasted text often is. Retype them."
+        elif " " in key:
+            advice = "If this is part of a text that holds a comma or a colon, put the whole text in quotes."
+        self._blame(where, f"Unknown key `{key}`{_under(where)}. {advice}")
+
+    def _blame(self, where: Where, message: str) -> None:
+        self._file.report(where, message)
+        self._broken.add(where[:-1] or where)
+
+
+def _under(where: Where) -> str:
+    names = [part for part in where[:-1] if isinstance(part, str)]
+    return f" under `{names[-1]}`" if names else ""
+
+
+def _objection(where: Where, error: ErrorDetails) -> str:
+    name = next(part for part in reversed(where) if isinstance(part, str))
+    subject = f"`{name}`" if isinstance(where[-1], str) else f"An item of `{name}`"
+    value, kind = error["input"], error["type"]
+    if value is None:
+        return f"{subject} is empty. Give it a value, or remove it. Text that starts with # needs quotes."
+    if kind == "literal_error":
+        allowed = [word.strip("' ") for word in error["ctx"]["expected"].replace(" or ", ",").split(",")]
+        return f"{subject} cannot be `{value}`. {suggestion(str(value), allowed)}"
+    if wanted := _WANTED.get(kind.partition("_")[0]) if not kind.endswith(("short", "long", "mismatch")) else None:
+        quoting = " If it holds a colon or brackets, put it in quotes." if kind == "string_type" else ""
+        return f"{subject} must be {wanted}.{quoting}"
+    return f"{subject}: {_sentence(error)}"
+
+
+def _sentence(error: ErrorDetails) -> str:
+    message = error["msg"].removeprefix("Value error, ").replace("Input should", "it should", 1)
+    return message if message.endswith((".", "?")) else f"{message}."
+
+
+def _keys_at(annotation: Any, where: Where) -> Iterator[str]:
+    """The keys that the format allows at a place."""
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin in (dict, list):
+        yield from _keys_at(parts[-1], where[1:]) if where else ()
+    elif origin:
+        for branch in parts[:1] if origin is Annotated else parts:
+            yield from _keys_at(branch, where)
+    elif isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        fields = {field.alias or name: field.annotation for name, field in annotation.model_fields.items()}
+        yield from _keys_at(fields.get(str(where[0])), where[1:]) if where else fields

@@ -46,7 +46,10 @@ class Channel(Protocol):
 
     name: str
     bursts: bool  # whether people type in bursts here, so that `burst_wait` applies
-    trouble: str | None  # why it cannot receive at the moment
+
+    @property
+    def trouble(self) -> str | None:
+        """Why it cannot receive at the moment."""
 
     async def listen(self, inbox: Inbox) -> None:
         """Receive until cancelled."""
@@ -73,6 +76,7 @@ class Channel(Protocol):
 
     async def download(self, file: File) -> bytes: ...
 
-    async def upload(self, place: Place, file: File, data: bytes) -> None: ...
+    async def upload(self, place: Place, file: File, data: bytes) -> str | None:
+        """Returns the new message's id, where staff can answer it in a chain of replies."""
 
     async def close(self) -> None: ...

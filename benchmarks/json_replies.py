@@ -28,10 +28,9 @@ STEP = {
 
 def accepted(raw, schema):
     try:
-        value = read_reply(raw, schema)
+        return read_reply(raw, schema)
     except Unusable:
         return None
-    return value if schema.fits(value) else None
 
 
 def outcome(value, expected):

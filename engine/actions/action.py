@@ -78,6 +78,9 @@ class Toolbox:
             f"- {action.name} {_signature(action)}: {action.description}" for action in self._actions.values()
         )
 
+    def schemas(self) -> dict[str, dict[str, Any]]:
+        return {name: action.parameters for name, action in self._actions.items()}
+
     async def run(self, name: str, params: Mapping[str, Any]) -> Result:
         try:
             result = await self._execute(self._admit(name, params), params)
@@ -117,8 +120,8 @@ class Toolbox:
 def _signature(action: Action) -> str:
     """As in `{"query": string, "max_results"?: integer}`, which costs a fraction of the schema's tokens."""
     required = action.parameters.get("required", ())
-    members = (
-        f'"{key}"{"" if key in required else "?"}: {jsonio.dumps(rule["enum"]) if "enum" in rule else rule.get("type", "any")}'
-        for key, rule in action.parameters.get("properties", {}).items()
-    )
+    members = []
+    for key, rule in action.parameters.get("properties", {}).items():
+        kind = jsonio.dumps(rule["enum"]) if "enum" in rule else rule.get("format") or rule.get("type", "any")
+        members.append(f'"{key}"{"" if key in required else "?"}: {kind}')
     return f"{{{', '.join(members)}}}"

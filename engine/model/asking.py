@@ -52,7 +52,7 @@ async def ask_json(
     *,
     deadline: float,
     check: Check | None = None,
-    max_tokens: int = REPLY_TOKENS,
+    max_tokens: int | None = None,
 ) -> Answer:
     """Ask until a reply fits `schema` and `check` has no objection. `deadline` is in the event loop's time."""
     attempts: list[Attempt] = []
@@ -60,7 +60,7 @@ async def ask_json(
     while len(attempts) <= MAX_REPAIRS:
         started = time.perf_counter()
         try:
-            reply = await model.complete(Question([*messages, *repair], schema, max_tokens), deadline)
+            reply = await model.complete(Question([*messages, *repair], schema, max_tokens or REPLY_TOKENS), deadline)
         except NoAnswer as down:
             return Answer(None, attempts, str(down))
         seconds = round(time.perf_counter() - started, 3)
@@ -68,7 +68,7 @@ async def ask_json(
         attempts.append(
             Attempt(reply.text, problem, reply.prompt_tokens, reply.completion_tokens, seconds, reply.model)
         )
-        if problem is None:
+        if not problem:
             return Answer(value, attempts)
         repair = [
             {"role": "assistant", "content": cut(reply.text.strip(), ECHO_CHARS) or WORDING["no_reply"]},
@@ -84,4 +84,4 @@ def _judge(reply: Completion, schema: Schema, check: Check | None) -> tuple[dict
         value = read_reply(reply.text, schema)
     except Unusable as unusable:
         return None, str(unusable)
-    return value, schema.problem(value) or (check and check(value)) or None
+    return value, check(value) if check else None

@@ -43,15 +43,15 @@ def same(one: object, other: object) -> bool:
 class LooseJson:
     """Reads the value that starts at `at`, in one pass. Afterwards `at` is its end, or where reading failed."""
 
-    def __init__(self, text: str, at: int = 0) -> None:
+    def __init__(self, text: str, at: int = 0, doubtful: bool = False) -> None:
         self.text = text
         self.at = at
-        self._mended_structure = False
+        self._doubtful = doubtful  # once the structure has needed mending, a spare bracket is no longer harmless
 
     def read(self) -> Any:
         value = self._value(depth=0)
         # Members left over mean that a bracket closed too early, and the value is only a part of what was meant.
-        if _SPILL.match(self.text, self.at) or (self._mended_structure and _STRAY_CLOSER.match(self.text, self.at)):
+        if _SPILL.match(self.text, self.at) or (self._doubtful and _STRAY_CLOSER.match(self.text, self.at)):
             raise self._unclear("brackets")
         return value
 
@@ -87,7 +87,7 @@ class LooseJson:
         items: list[Any] = []
         while not self._take(closer):
             if self._peek() == "}" and items:  # the list was left open, and its object ends here
-                self._mended_structure = True
+                self._doubtful = True
                 break
             items.append(self._value(depth))
             end = self.at
@@ -122,7 +122,7 @@ class LooseJson:
             if quoting and (_COLON.match(text, self.at) or text.endswith((":", ": "), 0, mark.start())):
                 raise self._unclear("quotes")  # that was a key, so a string before it never closed
             quoting = not quoting
-            self._mended_structure = True
+            self._doubtful = True
         self.at = len(text)
         raise Unusable("cut_off")
 

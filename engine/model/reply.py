@@ -20,35 +20,34 @@ _JSON_STARTS = (
 _LANDMARK = re.compile(
     rf"(?P<starts>{_THINKING_STARTS})|(?P<ends>{_THINKING_ENDS.pattern})|{_JSON_STARTS}", re.IGNORECASE
 )
+_SEPARATORS = str.maketrans("", "", " _-\\")
 _ENVELOPES = {"arguments", "parameters", "input", "function", "properties", "data", "result", "response", "output"}
 
 
 def read_reply(raw: str, schema: Schema) -> dict[str, Any]:
-    """The object in the reply, untouched if it fits the schema. Raises Unusable if there is not exactly one.
-
-    It may still not fit: that is for the caller to check.
-    """
+    """The one object in the reply, which fits the schema: untouched, if it did so as written. Raises Unusable."""
     if len(raw) > MAX_REPLY_CHARS:
         raise Unusable("too_long", limit=MAX_REPLY_CHARS)
     telling = {_folded(key) for key in schema.json_schema.get("required") or schema.json_schema.get("properties", ())}
     values = _values(raw, telling)
-    answers = [answer for value in values for answer in _answers(value, telling)]
-    objects = [value for value in values if isinstance(value, dict)]
-    if len(values) == len(objects) == 1 and schema.fits(objects[0]):
-        return objects[0]
-    if not answers and len(objects) != 1:
+    alone = values if len(values) == 1 and isinstance(values[0], dict) else []
+    if alone and schema.fits(alone[0]):
+        return dict(alone[0])
+    answers = [answer for value in values for answer in _answers(value, telling)] or alone
+    if not answers:
         raise Unusable("empty")
-    answer, *others = answers or objects
-    if not all(same(answer, other) for other in others):
+    if not all(same(answers[0], other) for other in answers[1:]):
         raise Unusable("several")
-    conformed: dict[str, Any] = answer if schema.fits(answer) else _conform(answer, schema.json_schema)
-    return conformed
+    answer = answers[0] if schema.fits(answers[0]) else _conform(answers[0], schema.json_schema)
+    if problem := schema.problem(answer):
+        raise Unusable("misfit", problem=problem)
+    return dict(answer)
 
 
 def _values(raw: str, telling: set[str]) -> list[Any]:
     """The JSON values outside the reasoning. A tag inside a JSON string is text, as each value is read whole."""
     values: list[Any] = []
-    broken: Unusable | None = None
+    failures: list[tuple[Unusable, str]] = []
     at = 0
     while landmark := _LANDMARK.search(raw, at):
         if landmark["starts"]:
@@ -56,19 +55,19 @@ def _values(raw: str, telling: set[str]) -> list[Any]:
                 raise Unusable("still_thinking")
             at = end.end()
         elif landmark["ends"]:  # the opening tag was part of the server's template: all so far was reasoning
-            values, broken, at = [], None, landmark.end()
+            values, failures, at = [], [], landmark.end()
         else:
-            reader = LooseJson(raw, landmark.start())
+            # After a failure or a key, this may be one member of a broken object.
+            reader = LooseJson(raw, landmark.start(), doubtful=bool(failures) or '":' in raw[at : landmark.start()])
             try:
                 values.append(reader.read())
             except Unusable as unusable:
-                # Braces in prose are passed over. A broken answer is not, even beside a whole one.
-                words = _folded(raw[landmark.start() : reader.at])
-                if unusable.why != "syntax" or not telling or any(key in words for key in telling):
-                    broken = broken or unusable
+                failures.append((unusable, _folded(raw[landmark.start() : reader.at])))
             at = max(reader.at, landmark.start() + 1)
-    if broken:
-        raise broken
+    for failure, words in failures:
+        # Braces in prose are passed over. A broken answer is not, even beside a whole one.
+        if failure.why in ("cut_off", "too_deep") or not (values and telling) or any(key in words for key in telling):
+            raise failure
     return values
 
 
@@ -131,4 +130,4 @@ def _decoded(value: Any) -> Any:
 
 
 def _folded(key: str) -> str:
-    return re.sub(r"[\s_\\-]", "", key).casefold()
+    return key.translate(_SEPARATORS).casefold()

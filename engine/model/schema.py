@@ -30,6 +30,12 @@ def _multiple_of(validator: Any, step: Any, value: Any, _: object) -> Iterator[V
         yield ValidationError(f"is not a multiple of {step}")
 
 
+def _pattern(validator: Any, pattern: Any, value: Any, _: object) -> Iterator[ValidationError]:
+    # As JSON Schema means it. To Python, \d is any script's digit and $ allows a line break after it.
+    if isinstance(value, str) and not re.search(re.sub(r"(?<!\\)\$$", r"\\Z", pattern), value, re.ASCII):
+        yield ValidationError(f"does not match {pattern}")
+
+
 def _formats() -> FormatChecker:
     formats = FormatChecker()
     # The library's own check accepts a lone "@".
@@ -40,7 +46,7 @@ def _formats() -> FormatChecker:
 _FORMATS = _formats()
 _Validator = validators.extend(  # type: ignore[no-untyped-call]
     Draft202012Validator,
-    validators={"multipleOf": _multiple_of},
+    validators={"multipleOf": _multiple_of, "pattern": _pattern},
     type_checker=Draft202012Validator.TYPE_CHECKER.redefine("integer", _is_integer),
 )
 

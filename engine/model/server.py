@@ -86,7 +86,7 @@ class Server:
         await self._client.close()
 
     async def _negotiate(self, question: Question) -> Completion:
-        """Give up what the server refuses. Only what then works is remembered, so that a stray error teaches nothing."""
+        """Give up what the server refuses. Only what then works is remembered: a stray error teaches nothing."""
         first = self._dialect
         schema_refused = question.schema.name in self._refused_schemas
         tried: list[Dialect] = []

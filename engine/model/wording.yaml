@@ -5,6 +5,7 @@ repair: |-
 no_reply: (no reply)
 say_json: Reply with one JSON object.
 
+misfit: "{problem}"
 empty: it holds no JSON object.
 cut_off: it was cut off before its end. Be brief, and close every string and bracket.
 still_thinking: the reasoning never ended, so there is no answer.

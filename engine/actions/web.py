@@ -129,7 +129,7 @@ def _site(url: URL) -> str:
 
 async def _body(reply: "ClientResponse") -> bytes:
     if reply.status != 200:
-        raise NoResult("error", "status", status=reply.status)
+        raise NoResult("error", "status", code=reply.status)
     body = bytearray()
     async for chunk in reply.content.iter_any():
         body += chunk

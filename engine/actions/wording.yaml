@@ -40,7 +40,7 @@ no_such_page: It has only {pages} page(s).
 host_refused: That address may not be read. Read an article, or a link that a search returned.
 address_refused: That address is on a private network, and may not be read.
 redirects: The page redirects too many times.
-status: The page answered with HTTP {status}.
+status: The page answered with HTTP {code}.
 unreachable: The page could not be reached.
 too_big: The page is larger than {megabytes} MB.
 not_text: That is not a web page or plain text.

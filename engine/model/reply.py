@@ -95,7 +95,7 @@ def _conform(value: Any, schema: Any) -> Any:
     """Mend what the schema leaves no doubt about: a key's spelling, JSON inside a string, null for "left out"."""
     if not isinstance(schema, dict):
         return value
-    if schema.get("type") in ("object", "array"):
+    if not _allows(schema, "string"):
         value = _decoded(value)
     if isinstance(value, list):
         return [_conform(item, schema.get("items")) for item in value]
@@ -105,8 +105,8 @@ def _conform(value: Any, schema: Any) -> Any:
     spellings = {_folded(name): name for name in rules}
     members: dict[str, Any] = {}
     for key, member in value.items():
-        name = key if key in rules else spellings.get(_folded(key), key)
-        if member is None and name not in schema.get("required", ()) and _forbids_null(rules.get(name)):
+        name: str = key if key in rules else spellings.get(_folded(key)) or key
+        if member is None and name not in schema.get("required", ()) and not _allows(rules.get(name), "null"):
             continue
         member = _conform(member, rules.get(name))
         if not same(members.setdefault(name, member), member):
@@ -114,8 +114,8 @@ def _conform(value: Any, schema: Any) -> Any:
     return members
 
 
-def _forbids_null(rule: Any) -> bool:
-    return isinstance(rule, dict) and "null" not in rule.get("type", "null")
+def _allows(rule: Any, kind: str) -> bool:
+    return not isinstance(rule, dict) or kind in rule.get("type", kind)
 
 
 def _decoded(value: Any) -> Any:

@@ -80,7 +80,7 @@ class Connection(Section):
     url: str
     auth: Auth | None = None
     headers: dict[HeaderName, str] = Key(default_factory=dict)
-    timeout: Duration = timedelta(seconds=10)
+    timeout: Duration = Key(default=timedelta(seconds=10), gt=timedelta(0))
     probe: str | None = None  # a path that `check --live` may read, to try the credentials
 
     @model_validator(mode="after")
@@ -89,8 +89,6 @@ class Connection(Section):
             raise ValueError("url must start with https://, http:// or a ${NAME}")
         if any("{{" in text for text in _strings(self.model_dump())):
             raise ValueError("a connection is the same for everyone: it takes ${NAME}, but no {{ }}")
-        if self.timeout <= timedelta(0):
-            raise ValueError("timeout must be above zero")
         return self
 
 
@@ -115,7 +113,7 @@ class Exchange(Section):
     json_: Tree = Key(default=None, alias="json")
     form: dict[str, Tree] | None = None
     success: list[int] = Key(default_factory=list)  # any 2xx if none is listed
-    result: str | None = None  # a path such as `tickets.0`
+    result: str | None = None  # a path such as `data.orders.0`
 
     @property
     def method(self) -> str:
@@ -159,8 +157,8 @@ class Step(Exchange):
             raise ValueError("the idempotency of an HTTP request names a header, not an argument")
         if self.find:
             self.find.check_request()
-            if self.find.get is None or self.find.result is None or self.reference is None:
-                raise ValueError("find needs a get and a result, and its write needs a reference")
+            if self.find.get is None or self.reference is None:
+                raise ValueError("find must be a get, and its write needs a reference")
 
 
 class Offer(Section):
@@ -179,7 +177,7 @@ class Call(Step):
     steps: list[Step] = Key(default_factory=list)
     python: str | None = None
     secrets: dict[str, str] = Key(default_factory=dict)  # further arguments of the function, from `${NAME}`
-    timeout: Duration = timedelta(seconds=10)  # of the function
+    timeout: Duration = Key(default=timedelta(seconds=10), gt=timedelta(0))  # of the function
     link: str | None = None  # becomes `result.link`
     reads_only: bool = False
     offer: Offer | None = None
@@ -192,8 +190,11 @@ class Call(Step):
     def writes(self) -> bool:
         return not self.reads_only and any(step.get is None for step in self.sequence)
 
+    def connection_of(self, step: Step) -> str:
+        return step.connection or self.connection or ""
+
     def connections(self) -> set[str]:
-        return {name for step in self.sequence if (name := step.connection or self.connection)}
+        return {self.connection_of(step) for step in self.sequence} - {""}
 
     def templates(self) -> list[Tree]:
         """Every tree that may hold `{{ }}`."""
@@ -227,7 +228,7 @@ class Call(Step):
             raise ValueError(f"a call needs one of {', '.join(METHODS)}, steps or python")
         for step in self.sequence:
             step.check_request()
-            if not (step.connection or self.connection):
+            if not self.connection_of(step):
                 raise ValueError("an HTTP call needs a connection")
         names = [step.name for step in self.steps if step.name]
         if len(set(names) - GIVEN_NAMES - {"result"}) != len(names):

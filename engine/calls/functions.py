@@ -43,11 +43,12 @@ class Functions:
 
     async def run(self, call: Call, arguments: Mapping[str, Any], key: str | None) -> Attempt:
         assert call.python
-        keywords = {**arguments, **{name: self._variables.in_setting(text) for name, text in call.secrets.items()}}
+        keywords = dict(arguments)
         if key and call.idempotency and call.idempotency.argument:
             keywords[call.idempotency.argument] = key
         limit = asyncio.timeout(call.timeout.total_seconds())
         try:
+            keywords.update((name, self._variables.in_setting(text)) for name, text in call.secrets.items())
             async with limit:
                 function = await self.load(call.python)
                 if inspect.iscoroutinefunction(function):

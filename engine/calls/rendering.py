@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 from urllib.parse import unquote
 
@@ -13,25 +12,13 @@ from tasks import jsonio
 from tasks.basics import Tree
 from tasks.calls import VARIABLE, Exchange
 from tasks.expressions import ExpressionError, fill, names
+from tasks.expressions.helpers import as_text
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
 
 
 class NoSuchPath(ExpressionError):
     """A value cannot be part of a path."""
-
-
-def in_path(value: str) -> str:
-    # Servers resolve dots even when they are percent-encoded, and `/orders/` lists every order.
-    if value.strip() == "" or value in (".", ".."):
-        raise NoSuchPath(f"{value!r} cannot be part of a path")
-    return for_url(value)
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, date):
-        return value.isoformat()
-    return value if isinstance(value, str) else jsonio.dumps(value)
 
 
 def _literally(text: str) -> str:
@@ -48,10 +35,9 @@ class Renderer:
     to_come: frozenset[str] = frozenset()  # in a draft, templates that use these names stay as written
 
     def message(self, exchange: Exchange) -> Message:
-        path = self._text(exchange.path, escape=in_path)
         return Message(
             method=exchange.method.upper(),
-            path=path if not path or path.startswith(("/", "?")) else f"/{path}",
+            path=self._path(exchange.path),
             query=self._form(exchange.query),
             headers={
                 name: ", ".join(texts)
@@ -65,13 +51,23 @@ class Renderer:
     def _fill(self, tree: Tree, escape: Callable[[str], str] | None = None) -> Any:
         return tree if self.to_come and self.to_come & names(tree) else fill(tree, self.scope, escape)
 
-    def _text(
-        self, template: str, encode: Callable[[str], str] = str, escape: Callable[[str], str] | None = None
-    ) -> str:
+    def _path(self, template: str) -> str:
+        inserted: list[str] = []
+
+        def escape(value: str) -> str:
+            inserted.append(value)
+            return for_url(value)
+
+        path = self._text(template, escape=escape)
+        # Servers resolve dots even when they are percent-encoded, and `/orders/` lists every order.
+        if any(value.strip() in ("", ".", "..") for value in inserted):
+            raise NoSuchPath(f"In `{template}`: a value in a path cannot be empty, `.` or `..`.")
+        return path if not path or path.startswith(("/", "?")) else f"/{path}"
+
+    def _text(self, template: str, encode: Callable[[str], str] = str, escape: Callable[[str], str] = str) -> str:
         """Variables are set apart before any value goes in, so no value can pass for one."""
         pieces = VARIABLE.split(template)
-        # Between two marks a lone `{{ }}` is text like any other, and keeps the space around it.
-        pieces[::2] = [_literally(encode(self._fill(f"<{piece}>", escape)[1:-1])) for piece in pieces[::2]]
+        pieces[::2] = [_literally(encode(self._fill(piece, escape))) for piece in pieces[::2]]
         pieces[1::2] = [f"${{{name}}}" for name in pieces[1::2]]
         return "".join(pieces)
 
@@ -83,7 +79,7 @@ class Renderer:
             return [self._text(tree, encode)]
         value = self._fill(tree)
         values = value if isinstance(value, list | tuple) else [value]
-        return [_literally(encode(_as_text(each))) for each in values if each not in (None, "")]
+        return [_literally(encode(as_text(each))) for each in values if each not in (None, "")]
 
     def _form(self, parameters: Mapping[str, Tree]) -> str:
         return "&".join(

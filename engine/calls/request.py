@@ -30,13 +30,17 @@ class Request(Struct, frozen=True, omit_defaults=True):
     def arguments(self) -> dict[str, Any]:
         return thaw(self.frozen_arguments)
 
+    def scope(self, results: Mapping[str, Any]) -> dict[str, Any]:
+        """The values as they were confirmed, with the results of earlier steps."""
+        return {**thaw(self.frozen_scope), **self.arguments, **results}
+
 
 class Progress(Struct, frozen=True, omit_defaults=True):
     step: int = 0
     results: dict[str, Any] = {}  # of the finished steps that have a name
     message: Message | None = None  # of a later step, so that a resend is the same bytes
     sending: bool = False  # this step may have arrived
-    first_sent: datetime | None = None
+    key_expires: datetime | None = None  # fixed at the first send, so no later edit of the desk extends it
 
     @property
     def started(self) -> bool:
@@ -45,11 +49,11 @@ class Progress(Struct, frozen=True, omit_defaults=True):
 
     def again(self) -> "Progress":
         """Staff have found that the step in doubt did not happen. Finished steps stay finished."""
-        return replace(self, sending=False, first_sent=None)
+        return replace(self, sending=False, key_expires=None)
 
 
 def freeze(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Plain JSON from which `thaw` gives back the same types: JSON alone turns a date into text and 20 EUR into an int."""
+    """Plain JSON from which `thaw` restores the types. JSON alone turns a date into text, and 20 EUR into an int."""
     return {name: _tagged(value) for name, value in values.items()}
 
 

@@ -23,6 +23,7 @@ from tasks.calls import Auth, Connection, OAuth
 
 _JSON = "application/json"
 _FORM = "application/x-www-form-urlencoded"
+_URL_PUNCTUATION = "%/?=&:@!$'()*+,;"
 _MOST_REDIRECTS = 3
 _USUAL_TOKEN_SECONDS = 3600  # when the service does not say; a 401 renews the token in any case
 
@@ -135,9 +136,12 @@ class Services:
 
     def _address(self, setting: str) -> URL:
         with suppress(ValueError):
-            url = URL(self._variables.in_setting(setting))
+            text = self._variables.in_setting(setting)
+            url = URL(text)
             if url.scheme in ("http", "https") and url.host and not (url.user or url.password):
-                return url
+                # Left as written, not normalised: a webhook's query may be signed.
+                target = quote(URL(text, encoded=True).raw_path_qs, safe=_URL_PUNCTUATION)
+                return URL(f"{url.origin()}{target}", encoded=True)
         raise CallFailed("a connection's url must be an http(s) address, without a user name or password in it")
 
     def _credentials(self, name: str, auth: Auth | None) -> dict[str, str]:
@@ -196,7 +200,7 @@ class Services:
 
 def _join(base: URL, target: str, query: str) -> URL:
     """Built from parts, so that nothing in the path can reach the host."""
-    path, _, own_query = quote(target, safe="%/?=&:@!$'()*+,;").partition("?")
+    path, _, own_query = quote(target, safe=_URL_PUNCTUATION).partition("?")
     return URL.build(
         scheme=base.scheme,
         authority=base.raw_authority,

@@ -4,7 +4,7 @@ import re
 from datetime import timedelta
 from typing import Annotated, Any, TypeAlias
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, WithJsonSchema
 
 _SECONDS_IN = {
     **dict.fromkeys(("ms", "millisecond", "milliseconds"), 0.001),
@@ -30,6 +30,12 @@ def _duration(written: object) -> timedelta:
     return timedelta(seconds=seconds)
 
 
+def _above_zero(duration: timedelta) -> timedelta:
+    if not duration:
+        raise ValueError("it must be longer than 0, such as `30 minutes`")
+    return duration
+
+
 Text: TypeAlias = str | dict[str, str]
 """What people read: one string for everyone, or a map by language."""
 
@@ -45,6 +51,9 @@ Duration: TypeAlias = Annotated[
     WithJsonSchema({"type": ["string", "integer"], "examples": ["30 minutes", "24 hours", "90 days"]}),
 ]
 """Written as `30 minutes`."""
+
+Span: TypeAlias = Annotated[Duration, AfterValidator(_above_zero)]
+"""A duration that cannot be 0."""
 
 
 class Section(BaseModel):

@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field as Key
+from pydantic import NonNegativeInt, PositiveInt
 
-from tasks.basics import Duration, Section, Text
+from tasks.basics import Duration, Section, Span, Text
 from tasks.calls import Call, Connection
 from tasks.pipeline import Pipeline
 from tasks.task import Task
 
 
 class Team(Section):
-    desk: str  # where its cases go: `slack:C0SUPPORT` or `telegram:-100123`
+    desk: str  # where its cases go: `slack:C0SUPPORT`, `telegram:-100123` or `terminal:support`
     approvers: list[str] = Key(default_factory=list)
-    remind_after: Duration = timedelta(minutes=30)
+    remind_after: Span = timedelta(minutes=30)
 
 
 class Audience(Section):
@@ -43,15 +44,15 @@ class Models(Section):
 
 
 class Limits(Section):
-    prompt_tokens: int = 4_000
-    rounds: int = 10
-    searches: int = 5
-    page_reads: int = 8
-    turn_tokens: int = 40_000
-    daily_tokens: int = 400_000
-    turn_time: Duration = timedelta(seconds=18)
-    action_time: Duration = timedelta(seconds=10)
-    messages_a_minute: int = 60
+    prompt_tokens: PositiveInt = 4_000
+    rounds: PositiveInt = 10
+    searches: NonNegativeInt = 5
+    page_reads: NonNegativeInt = 8
+    turn_tokens: PositiveInt = 40_000
+    daily_tokens: PositiveInt = 400_000
+    turn_time: Span = timedelta(seconds=18)
+    action_time: Span = timedelta(seconds=10)
+    messages_a_minute: PositiveInt = 60
 
 
 class Profile(Section):
@@ -59,13 +60,13 @@ class Profile(Section):
 
     name: str
     greeting: Text | None = None
-    languages: list[str] = Key(default_factory=lambda: ["en", "zh", "es"])
+    languages: list[str] = Key(default_factory=lambda: ["en", "zh", "es"], min_length=1)
     timezone: str = "UTC"
     currency: str = "USD"
     hours: dict[str, str] = Key(default_factory=dict)  # none means always open
     holidays: list[date] = Key(default_factory=list)
     burst_wait: Duration = timedelta(seconds=1.5)
-    keep_conversations: Duration = timedelta(days=90)
+    keep_conversations: Span = timedelta(days=90)
     teams: dict[str, Team] = Key(default_factory=dict)
     audiences: dict[str, Audience] = Key(default_factory=dict)
     listen_in: list[str] = Key(default_factory=list)  # `slack:C0HELP`: answered there without a mention

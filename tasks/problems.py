@@ -8,9 +8,9 @@ from pathlib import Path
 MOST_NAMES_LISTED = 20  # a longer list hides the message
 
 
-@dataclass(frozen=True, slots=True, order=True)
+@dataclass(frozen=True, slots=True)
 class Problem:
-    file: Path
+    file: Path | str
     line: int
     message: str
 
@@ -22,7 +22,7 @@ class DeskError(Exception):
     """Everything that is wrong with a desk. As text it is one line a problem."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
-        self.problems = sorted(set(problems))
+        self.problems = sorted(set(problems), key=lambda each: (str(each.file), each.line, each.message))
         super().__init__("\n".join(map(str, self.problems)))
 
 

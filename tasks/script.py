@@ -12,7 +12,7 @@ from tasks.basics import Duration, Section, Tree
 from tasks.desk import Desk
 from tasks.loader.files import yaml_paths
 from tasks.loader.sections import open_yaml, parse
-from tasks.loader.yaml_file import Where
+from tasks.loader.yaml_file import Mistakes, Where
 from tasks.problems import DeskError, Problem, suggestion
 
 _CHANNELS = ("terminal", "telegram", "slack", "http")
@@ -129,8 +129,7 @@ def load_scripts(desk: Desk) -> list[Script]:
     for path in yaml_paths(desk.folder / "tests"):
         file = open_yaml(path)
         if script := parse(file, Script):
-            for where, message in _mistakes(script, desk):
-                file.report(where, message)
+            file.report_all(_mistakes(script, desk))
             scripts.append(script.found_in(path, [file.line(("steps", index)) for index in range(len(script.steps))]))
         problems += file.problems
     if problems:
@@ -138,7 +137,7 @@ def load_scripts(desk: Desk) -> list[Script]:
     return scripts
 
 
-def _mistakes(script: Script, desk: Desk) -> Iterator[tuple[Where, str]]:
+def _mistakes(script: Script, desk: Desk) -> Mistakes:
     channel, _, person = script.user.partition(":")
     if channel not in _CHANNELS or not person:
         yield ("user",), f"Write the user as channel:id, such as terminal:me. The channels are {', '.join(_CHANNELS)}."

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator
 from pydantic import Field as Key
 
-from tasks.basics import Condition, Duration, Section, Text, Tree
+from tasks.basics import Condition, Section, Span, Text, Tree
 
 FieldType = Literal["text", "code", "choice", "yes_no", "integer", "number", "money", "date", "email", "file"]
 
@@ -59,7 +59,7 @@ class Rule(Section):
 
 
 class Confirm(Section):
-    expires_after: Duration = timedelta(minutes=30)
+    expires_after: Span = timedelta(minutes=30)
 
 
 class Action(Section):

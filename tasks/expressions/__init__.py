@@ -76,7 +76,7 @@ def _for_people(value: object, language: str) -> str:
             return show_date(value, language)
         case Decimal():  # with as many decimals as it has, and no grouping: it may be a reference
             places = len(as_text(value).partition(".")[2])
-            return format_decimal(value, "0." + "0" * places if places else "0", locale=language.replace("-", "_"))
+            return format_decimal(value, "0." + "0" * places if places else "0", locale=language)
         case list() | tuple():
             return ", ".join(_for_people(item, language) for item in value)
     return as_text(value)

@@ -5,6 +5,7 @@ from pathlib import Path
 from tasks import bundled
 from tasks.calls import CallsFile
 from tasks.desk import Desk, Profile
+from tasks.loader.checks import cross_check
 from tasks.loader.files import DeskFiles, name_of, yaml_paths
 from tasks.loader.wording import merge_wording
 from tasks.problems import DeskError, suggestion
@@ -38,6 +39,7 @@ def assemble(files: DeskFiles) -> Desk:
         pipelines={each.model.name: each.model for each in files.pipelines if each.model},
         wording=merge_wording(profile.languages, files.wording),
     )
+    cross_check(files, desk)
     return desk
 
 

@@ -41,6 +41,7 @@ def parse(file: YamlFile, model: type[Model]) -> Model | None:
         return None
     if not isinstance(file.data, dict | None):
         file.report((), "This file must be made of `key: value` lines, with a space after each colon.")
+        file.broken.add(())
         return None
     file.data = file.data or {}
     for _ in range(_MOST_PASSES):
@@ -51,6 +52,7 @@ def parse(file: YamlFile, model: type[Model]) -> Model | None:
                 break
     if not file.problems:
         file.report((), "This file does not fit its format.")
+    file.broken.add(())
     return None
 
 
@@ -96,7 +98,7 @@ class _Repair:
                 self._blame(where, f"`{key}` is missing. Add it{_under(where)}.")
                 holder[key] = ""
         else:
-            self._blame(where, _objection(where, error))
+            self._blame(where, _objection(where, error), alone=isinstance(holder[key], dict))
             if isinstance(holder, list):
                 return False  # taking it out would move the items after it off their lines
             del holder[key]
@@ -115,9 +117,10 @@ class _Repair:
             advice = "If this is part of a text that holds a comma or a colon, put the whole text in quotes."
         self._blame(where, f"Unknown key `{key}`{_under(where)}. {advice}")
 
-    def _blame(self, where: Where, message: str) -> None:
+    def _blame(self, where: Where, message: str, alone: bool = False) -> None:
+        """Unless the mistake stands `alone`, nothing beside it can be judged either."""
         self._file.report(where, message)
-        self._broken.add(where[:-1] or where)
+        self._broken.add(where if alone or len(where) == 1 else where[:-1])
 
 
 def _under(where: Where) -> str:
@@ -130,7 +133,7 @@ def _objection(where: Where, error: ErrorDetails) -> str:
     subject = f"`{name}`" if isinstance(where[-1], str) else f"An item of `{name}`"
     value, kind = error["input"], error["type"]
     if value is None:
-        return f"{subject} is empty. Give it a value, or remove it. Text that starts with # needs quotes."
+        return f"{subject} is empty. Give it a value, or remove it. Text with a comma or a # may need quotes."
     if kind == "literal_error":
         allowed = [word.strip("' ") for word in error["ctx"]["expected"].replace(" or ", ",").split(",")]
         return f"{subject} cannot be `{value}`. {suggestion(str(value), allowed)}"

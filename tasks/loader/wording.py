@@ -1,7 +1,7 @@
 """The built-in sentences and phrases, with a desk's own over them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -15,29 +15,30 @@ BUILT_IN = ("en", "zh", "es")
 
 @cache
 def built_in(language: str) -> Mapping[str, Any]:
-    path = Path(__file__).parent.parent / "wording" / f"{language}.yaml"
-    return read_yaml(path).data if path.exists() else {}
+    """`es_MX` has the wording of `es`."""
+    base = language.partition("_")[0]
+    path = Path(__file__).parent.parent / "wording" / f"{base}.yaml"
+    return read_yaml(path).data if base in BUILT_IN and path.exists() else {}
 
 
-def merge_wording(languages: Iterable[str], own: Mapping[str, YamlFile]) -> dict[str, Mapping[str, Any]]:
+def merge_wording(languages: Sequence[str], own: Mapping[str, YamlFile]) -> dict[str, Mapping[str, Any]]:
     """For each language: the desk's wording, over the built-in, over English. Mistakes go to the desk's files."""
-    for file in own.values():
+    for language, file in own.items():
+        if language not in (*BUILT_IN, *languages):
+            file.report((), f"`{language}` is not one of the desk's languages. Add it to `languages` in desk.yaml.")
         _check(file, (), file.data or {}, built_in("en"))
     written = {language: file.data or {} for language, file in own.items() if not file.problems}
-    wording = {}
-    for language in dict.fromkeys([*BUILT_IN, *languages]):
-        layers = [built_in("en"), built_in(base_language(language)), written.get(language, {})]
-        wording[language] = _over(_over(layers[0], layers[1]), layers[2])
-    return dict(wording)
+    return {
+        language: _over(_over(built_in("en"), built_in(language)), written.get(language, {}))
+        for language in (*BUILT_IN, *languages)
+    }
 
 
-def base_language(language: str) -> str:
-    return re.split("[-_]", language)[0]
-
-
-def _over(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
-    changed = {key: _over(below.get(key, {}), new) if isinstance(new, dict) else new for key, new in above.items()}
-    return {**below, **changed}
+def _over(below: Any, above: Any) -> Any:
+    """A sentence replaces the one below. Phrases add to those below, so that none stops being understood."""
+    if isinstance(below, dict):
+        return below | {key: _over(below.get(key), value) for key, value in above.items()}
+    return list(dict.fromkeys([*below, *above])) if isinstance(below, list) else above
 
 
 def _check(file: YamlFile, where: Where, written: Any, model: Any) -> None:
@@ -69,6 +70,7 @@ def _check_phrase(file: YamlFile, where: Where, phrase: Any) -> None:
         return
     try:
         re.compile(phrase)
+        re.compile(f"(?:{phrase})")  # as it will stand among the others
     except re.error as error:
         file.report(where, f"`{phrase}` is not a valid pattern ({error}). Put \\ before a sign that is meant as it is.")
 

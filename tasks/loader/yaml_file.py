@@ -24,6 +24,8 @@ MAX_VALUES = 500_000  # with aliases written out: a few lines of them can stand 
 Where: TypeAlias = tuple[str | int, ...]
 """The keys and positions that lead to a value."""
 
+Mistakes: TypeAlias = Iterator[tuple[Where, str]]
+
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?")
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -73,8 +75,15 @@ class YamlFile:
         return Problem(self.path, self.line(where), message)
 
     def report(self, where: Where, message: str) -> None:
-        if not any(where[:length] in self.broken for length in range(len(where) + 1)):
+        if not self.is_broken(where):
             self.problems.append(self.problem(where, message))
+
+    def report_all(self, mistakes: Mistakes) -> None:
+        for where, message in mistakes:
+            self.report(where, message)
+
+    def is_broken(self, where: Where) -> bool:
+        return any(where[:length] in self.broken for length in range(len(where) + 1))
 
 
 def read_yaml(path: Path) -> YamlFile:

@@ -1,0 +1,110 @@
+"""Names that one part of a desk uses and another must define."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from babel import localedata
+
+from tasks.basics import Text, Tree
+from tasks.expressions import ExpressionError, is_template
+from tasks.expressions.expression import Expression, parse_condition, parse_template
+from tasks.loader.yaml_file import Mistakes, Where, YamlFile
+from tasks.problems import suggestion
+
+ALWAYS = frozenset({"user", "today"})
+_KEYWORDS = {"and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "self", "loop"}
+_PARTS = {"user": ("id", "name", "email", "account"), "request": ("id", "title", "summary", "transcript")}
+_ELSEWHERE = {
+    "result": "`result` exists only in an action's `done`, an offer's `owned_if` and a call's `link`.",
+    "request": "`request` exists only in an action and in its call.",
+}
+
+
+@dataclass(frozen=True)
+class Names:
+    """The teams, say, that are defined at a place in a file."""
+
+    kind: str
+    known: Collection[str]
+    file: YamlFile
+    where: Where
+
+    def require(self, where: Where, name: str) -> Mistakes:
+        if name not in self.known and not self.file.is_broken((*self.where, name)):
+            advice = suggestion(name, self.known, f"Add it under `{self.where[-1]}:` in {self.file.path.name}.")
+            yield where, f"There is no {self.kind} called `{name}`. {advice}"
+
+
+@dataclass(frozen=True)
+class Variables:
+    """What the templates and conditions at some place may name."""
+
+    known: Collection[str] | None  # None when any name will do
+    choices: Mapping[str, Collection[str]]  # the options of each choice field
+
+    def plus(self, *names: str) -> "Variables":
+        return self if self.known is None else Variables({*self.known, *names}, self.choices)
+
+    def in_tree(self, where: Where, tree: Tree) -> Mistakes:
+        for place, text in strings(where, tree):
+            if is_template(text):
+                yield from self._in_source(place, text, parse_template)
+
+    def in_condition(self, where: Where, condition: str) -> Mistakes:
+        return self._in_source(where, condition, parse_condition)
+
+    def in_text(self, where: Where, text: Text | None) -> Mistakes:
+        yield from language_mistakes(where, text)
+        yield from self.in_tree(where, text)
+
+    def _in_source(self, where: Where, source: str, parse: Any) -> Mistakes:
+        try:
+            expression: Expression = parse(source)
+        except ExpressionError as error:
+            yield where, str(error)
+            return
+        for path in expression.paths:
+            name, _, part = path.partition(".")
+            if self.known is not None and not part and name not in self.known:
+                yield where, f"Nothing is called `{name}` here. {_ELSEWHERE.get(name) or suggestion(name, self.known)}"
+            elif part and "." not in part and part not in _PARTS.get(name, (part,)):
+                yield where, f"`{name}` has no `{part}`. {suggestion(part, _PARTS[name])}"
+        for name, option in expression.compared:
+            if option not in self.choices.get(name, (option,)):
+                yield where, f"`{name}` is never `{option}`. {suggestion(option, self.choices[name])}"
+
+
+def strings(where: Where, tree: Tree) -> Iterator[tuple[Where, str]]:
+    if isinstance(tree, dict | list):
+        for key, branch in tree.items() if isinstance(tree, dict) else enumerate(tree):
+            yield from strings((*where, key), branch)
+    elif isinstance(tree, str):
+        yield where, tree
+
+
+def variable_name_mistakes(where: Where, name: str) -> Mistakes:
+    if name in (*ALWAYS, *_ELSEWHERE) or name.lower() in _KEYWORDS:
+        yield where, f"`{name}` already means something in templates. Choose another name, such as `{name}_value`."
+    elif not name.isidentifier() or name.startswith("_"):
+        yield where, f"`{name}` cannot be used in templates. Start with a letter, and use letters, digits and _ only."
+
+
+def is_language(code: str) -> bool:
+    return code in ("en", "zh", "es") or (code.isidentifier() and localedata.normalize_locale(code) == code)
+
+
+def language_mistakes(where: Where, text: Text | None) -> Mistakes:
+    if text is not None and not (text and all(each.strip() for _, each in strings(where, text))):
+        yield where, f"`{where[-1]}` is empty. Write the text, or remove the key."
+    for code in text if isinstance(text, dict) else ():
+        if not is_language(code):
+            advice = "Use a code such as en, zh or es, and put text that holds a comma or colon in quotes."
+            yield (*where, code), f"`{code}` is not a language. {advice}"
+
+
+def fixed_text_mistakes(where: Where, text: Text | None) -> Mistakes:
+    yield from language_mistakes(where, text)
+    for place, each in strings(where, text):
+        if is_template(each):
+            yield place, f"`{where[-1]}` is shown exactly as it is written, so it cannot hold {{{{ }}}}."

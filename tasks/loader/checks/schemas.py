@@ -1,0 +1,88 @@
+"""Checks of an `output_schema`, and of the examples that claim to fit it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tasks.loader.yaml_file import Mistakes, Where
+from tasks.problems import closest
+from tasks.task import Example
+
+_HOLDS_SCHEMAS = {"items", "additionalProperties", "unevaluatedItems", "unevaluatedProperties", "propertyNames"}
+_HOLDS_SCHEMAS |= {"contains", "not", "if", "then", "else", "contentSchema"}
+_HOLDS_GROUPS = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
+_HOLDS_GROUPS |= {"allOf", "anyOf", "oneOf", "prefixItems"}
+
+
+def schema_mistakes(where: Where, schema: dict[str, Any], examples: Sequence[Example] = ()) -> Mistakes:
+    # Slow to import, and many desks have no document task.
+    from jsonschema import Draft202012Validator as Validator
+    from referencing import Registry
+
+    mistakes = list(_own_mistakes(where, schema))
+    yield from mistakes
+    if mistakes:
+        return
+    validator = Validator(schema, format_checker=Validator.FORMAT_CHECKER, registry=Registry())
+    try:
+        validator.is_valid({})
+        for index, example in enumerate(examples):
+            for error in () if example.output is None else validator.iter_errors(example.output):
+                place = ("examples", index, "output", *error.absolute_path)
+                yield place, f"This example breaks `output_schema`: {error.message[:200]}. Correct one or the other."
+    except RecursionError:
+        yield where, "A `$ref` in this schema leads straight back to itself. Remove it."
+
+
+def _own_mistakes(where: Where, schema: dict[str, Any]) -> Mistakes:
+    from jsonschema import Draft202012Validator as Validator
+    from jsonschema.exceptions import best_match
+    from jsonschema_specifications import REGISTRY
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+    from referencing.jsonschema import DRAFT202012
+
+    errors = list(Validator(Validator.META_SCHEMA).iter_errors(schema))
+    for error in (best_match([each]) for each in errors):
+        place = (*where, *error.absolute_path)
+        if "type" in place[-2:]:
+            yield place, 'A `type` is string, number, integer, boolean, array, object or "null" (in quotes).'
+        else:
+            yield place, f"This is not valid JSON Schema: {error.message[:200]}."
+    if errors:
+        return
+    if schema.get("type", "object") != "object":
+        yield (*where, "type"), "The output must be a record: write `type: object`, with the rest under `properties`."
+
+    keywords = {word for uri in REGISTRY if "2020-12" in uri for word in REGISTRY.contents(uri)["properties"]}
+    resolver = Registry().resolver_with_root(DRAFT202012.create_resource(schema))
+    for place, part in _parts(where, schema):
+        for word in part.keys() - keywords:
+            if not word.startswith("x-"):
+                meant = closest(word, keywords)
+                advice = f"Did you mean `{meant}`?" if meant else "If it is a field, indent it under `properties`."
+                yield (*place, word), f"JSON Schema has no keyword `{word}`. {advice}"
+        for word in part.keys() & {"$ref", "$dynamicRef"}:
+            try:
+                resolver.lookup(part[word])
+            except (Unresolvable, ValueError):
+                advice = "Nothing is ever fetched: put it under `$defs`, and write `#/$defs/name`."
+                yield (*place, word), f"`{part[word]}` is not in this schema. {advice}"
+        for pattern in filter(None, [part.get("pattern"), *part.get("patternProperties", ())]):
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                yield (*place, "pattern"), f"`{pattern}` is not a valid pattern ({error})."
+
+
+def _parts(where: Where, schema: Any) -> Iterator[tuple[Where, dict[str, Any]]]:
+    """The schema and every schema inside it."""
+    if not isinstance(schema, dict):
+        return
+    yield where, schema
+    for word, value in schema.items():
+        if word in _HOLDS_SCHEMAS:
+            yield from _parts((*where, word), value)
+        elif word in _HOLDS_GROUPS:
+            for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+                yield from _parts((*where, word, key), part)

@@ -65,9 +65,8 @@ class Write:
 
             attempt = await self.backends.attempt(self.request, step, message, key)
             if isinstance(attempt, Answered):
-                return receipt(
-                    step, at(attempt.value, step.result), self.quoted if self._is_last(step) else frozenset()
-                )
+                quoted = self.quoted if self._is_last(step) else frozenset()
+                return receipt(step, at(attempt.value, step.result), quoted)
             reason = f"{doubt}; on a resend, {attempt.reason}" if doubt else attempt.reason
             match attempt:
                 case Lost():

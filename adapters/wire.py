@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 FILE_LIMIT_MB = 20  # the most that Telegram lets a bot download
+TOO_LARGE = f"the file is larger than {FILE_LIMIT_MB} MB"
 CONNECTIONS = 256
 ANSWER_SECONDS = 20
 
@@ -51,7 +52,7 @@ def describe(error: Exception) -> str:
 
 def check_size(size: int | None) -> None:
     if size is not None and size > FILE_LIMIT_MB * 2**20:
-        raise Undeliverable(f"the file is larger than {FILE_LIMIT_MB} MB")
+        raise Undeliverable(TOO_LARGE)
 
 
 async def read_file(response: aiohttp.ClientResponse) -> bytes:

@@ -20,7 +20,7 @@ from adapters.telegram.diagnosis import diagnose
 from adapters.telegram.drawing import draw
 from adapters.telegram.presses import ANSWER_LENGTH, Presses
 from adapters.telegram.receiving import Hook, Intake, Polling, Webhook
-from adapters.wire import check_size
+from adapters.wire import TOO_LARGE, check_size
 from engine.events import File, Place
 from engine.messages import Content
 
@@ -110,7 +110,10 @@ class Telegram:
 
     async def download(self, file: File) -> bytes:
         check_size(file.size)
-        found = await attempt(self._bot.get_file(file.ref))
+        try:
+            found = await attempt(self._bot.get_file(file.ref))
+        except Undeliverable as error:
+            raise Undeliverable(TOO_LARGE if "too big" in error.reason else error.reason) from None
         check_size(found.file_size)
         if not found.file_path or not found.file_path.startswith(self._bot.base_file_url):
             raise Undeliverable("Telegram gave no address for the file")

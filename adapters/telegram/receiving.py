@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 # Sent with every request: Telegram would otherwise keep the choice of whichever program had the token before.
 UPDATE_TYPES = ("message", "edited_message", "callback_query", "my_chat_member")
+QUIET_SECONDS = 3600  # then the offset is dropped: after a quiet week, ids can start again below it
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,7 @@ class Polling:
         self._intake = intake
         self._reception = reception
         self._offset: int | None = None
+        self._heard = 0.0
 
     def routes(self, inbox: Inbox) -> list[web.RouteDef]:
         return []
@@ -93,8 +96,9 @@ class Polling:
             raise
         if payloads:
             await self._intake.store(payloads, inbox)
-        # With nothing to confirm the offset is dropped: after a quiet week, ids can start again below it.
-        self._offset = max(payload["update_id"] for payload in payloads) + 1 if payloads else None
+            self._offset, self._heard = max(payload["update_id"] for payload in payloads) + 1, time.monotonic()
+        elif time.monotonic() - self._heard > QUIET_SECONDS:
+            self._offset = None
         self._reception.trouble = None
         return bool(payloads)
 

@@ -53,11 +53,15 @@ class Action(Protocol):
     async def execute(self, params: Mapping[str, Any]) -> Result: ...
 
 
+def _told(status: Status, why: str, **details: object) -> Result:
+    return Result(status, WORDING[why].format(**details))
+
+
 class NoResult(Exception):
     """Ends an action with a sentence from the wording, for the model."""
 
     def __init__(self, status: Status, why: str, **details: object) -> None:
-        self.result = Result(status, WORDING[why].format(**details))
+        self.result = _told(status, why, **details)
         super().__init__(self.result.content)
 
 
@@ -82,39 +86,38 @@ class Toolbox:
         return {name: action.parameters for name, action in self._actions.items()}
 
     async def run(self, name: str, params: Mapping[str, Any]) -> Result:
-        try:
-            result = await self._execute(self._admit(name, params), params)
-        except NoResult as ended:
-            result = ended.result
+        result = await self._guarded(name, params)
         self.found.update((source.id, source) for source in result.sources)
         return replace(result, content=cut(result.content, OUTSIDE_TEXT_CHARS))
 
-    def _admit(self, name: str, params: Mapping[str, Any]) -> Action:
+    async def _guarded(self, name: str, params: Mapping[str, Any]) -> Result:
         if not (action := self._actions.get(name)):
-            raise NoResult("refused", "unknown", name=cut(name, 60), names=", ".join(self._actions))
+            return _told("refused", "unknown", name=cut(name, 60), names=", ".join(self._actions))
         if problem := Schema(action.parameters, name).problem(params):
-            raise NoResult("error", "invalid", problem=problem)
+            return _told("error", "invalid", problem=problem)
         fingerprint = msgspec.json.encode([name, params], order="sorted")
         if fingerprint in self._done:
-            raise NoResult("refused", "repeated")
+            return _told("refused", "repeated")
         if name in self._allowance and self._runs[name] >= self._allowance[name]:
-            raise NoResult("refused", "used_up", name=name, limit=self._allowance[name])
-        self._done.add(fingerprint)
+            return _told("refused", "used_up", name=name, limit=self._allowance[name])
         self._runs[name] += 1
-        return action
+        result = await self._execute(action, params)
+        if result.status != "refused":  # a refused link may yet come up in a search
+            self._done.add(fingerprint)
+        return result
 
     async def _execute(self, action: Action, params: Mapping[str, Any]) -> Result:
         try:
             async with asyncio.timeout(self._seconds):
                 return await action.execute(params)
         except TimeoutError:
-            raise NoResult("timeout", "timeout", name=action.name, seconds=self._seconds) from None
-        except NoResult:
-            raise
+            return _told("timeout", "timeout", name=action.name, seconds=self._seconds)
+        except NoResult as ended:
+            return ended.result
         except Exception:
             # The person still deserves an answer, and an exception's text is not for the model.
             log.exception("The action %s failed", action.name)
-            raise NoResult("error", "failed", name=action.name) from None
+            return _told("error", "failed", name=action.name)
 
 
 def _signature(action: Action) -> str:

@@ -86,6 +86,8 @@ class WebReader:
             raise NoResult("error", "unreachable") from None
         except (aiohttp.ClientError, ValueError):
             raise NoResult("error", "unreachable") from None
+        except LookupError:  # a charset that does not exist
+            raise NoResult("refused", "not_text") from None
 
     async def close(self) -> None:
         while self._sessions:

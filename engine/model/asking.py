@@ -72,7 +72,7 @@ async def ask_json(
             return Answer(value, attempts)
         repair = [
             {"role": "assistant", "content": cut(reply.text.strip(), ECHO_CHARS) or WORDING["no_reply"]},
-            {"role": "user", "content": WORDING["repair"].format(problem=problem)},
+            {"role": "user", "content": WORDING["repair"].format(number=len(attempts), problem=problem)},
         ]
     return Answer(None, attempts)
 

@@ -8,6 +8,8 @@ from typing import Any, Self
 from engine.model.completion import Question
 from engine.model.wording import WORDING
 
+GRAMMAR_IGNORED = "failed to parse input"  # llama.cpp, when it could not compile a schema and went on without it
+
 _NAMES_FORMAT = re.compile(r"response.?format|json.?(?:schema|object|mode)|grammar|guided|structured.output|schema")
 _NOT_SUPPORTED = re.compile(r"unsupported|not (?:supported|permitted|allowed)|unknown|unrecogni[sz]ed|unexpected")
 _NEXT_FORMAT = {"json_schema": "json_object", "json_object": "none"}
@@ -37,6 +39,8 @@ class Dialect:
     def after(self, refusal: str) -> Self | None:
         """The dialect to try next, if the refusal names something that can be left out or put another way."""
         refusal = refusal.lower()
+        if GRAMMAR_IGNORED in refusal:
+            refusal = "grammar"  # the rest quotes the model, which may have said anything
         if self.takes_temperature and "temperature" in refusal:
             return replace(self, takes_temperature=False)
         if self.token_cap in refusal and _NOT_SUPPORTED.search(refusal):

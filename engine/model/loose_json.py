@@ -17,7 +17,7 @@ MAX_DIGITS = 400  # either side of the point; past this, arithmetic on one numbe
 
 _GAP = re.compile(r"(?:[\s\ufeff\u200b]+|(?://|#)[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
 _BARE_KEY = re.compile(r"[^\W\d][\w-]*")
-_BARE_VALUE = re.compile(r"[\w.@+-]+")
+_BARE_VALUE = re.compile(r"[\w.+-][\w.@+-]*")
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]*(?:_[0-9]{3})*)(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _WORD = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|0[0-9]+|(?=.*[^\W\d_])\w.*")  # a date, a code or a name
 _LITERALS = {"true": True, "false": False, "null": None, "none": None}
@@ -58,7 +58,7 @@ class LooseJson:
     def _value(self, depth: int) -> Any:
         mark = self._peek()
         if mark in _CLOSERS:
-            return self._string()
+            return self._unescape(self._string())
         if mark not in "{[(":
             return self._bare_value()
         if depth == MAX_DEPTH:
@@ -73,7 +73,7 @@ class LooseJson:
             return inner
         members: dict[str, Any] = {}
         while not self._take("}"):
-            key = self._string() if self._peek() in _CLOSERS else self._token(_BARE_KEY)
+            key = self._key()
             self._expect(":：")
             value = self._value(depth)
             if key in members and not same(members[key], value):
@@ -82,6 +82,11 @@ class LooseJson:
             if not self._take(",，") and self._peek() not in _CLOSERS.keys() | {"}"} and not self._after_line_break():
                 raise self._unclear("syntax")
         return members
+
+    def _key(self) -> str:
+        if self._peek() not in _CLOSERS:
+            return self._token(_BARE_KEY)
+        return self._unescape(re.sub(r"(?<=\w)\\_", "_", self._string()))  # some models escape it as in Markdown
 
     def _array(self, depth: int, closer: str) -> list[Any]:
         items: list[Any] = []
@@ -111,14 +116,14 @@ class LooseJson:
         return token
 
     def _string(self) -> str:
-        """Quotation marks inside are text if they pair up, or are plainly apostrophes or inches."""
+        """Still escaped. Quotation marks inside are text if they pair up, or are plainly apostrophes or inches."""
         text, start, quoting = self.text, self.at + 1, False
         for mark in _QUOTE_OR_ESCAPE[text[self.at]].finditer(text, start):
             self.at = mark.end()
             if mark[0][0] == "\\" or self._is_part_of_word(mark, quoting):
                 continue
             if not quoting and _ENDS_STRING.match(text, self.at):
-                return self._unescape(text[start : mark.start()])
+                return text[start : mark.start()]
             if quoting and (_COLON.match(text, self.at) or text.endswith((":", ": "), 0, mark.start())):
                 raise self._unclear("quotes")  # that was a key, so a string before it never closed
             quoting = not quoting

@@ -14,11 +14,10 @@ MAX_REPLY_CHARS = 200_000
 _THINK = r"(?:seed:)?(?:think|thinking|thought|reasoning|analysis|scratchpad|reflection)"
 _THINKING_STARTS = rf"<{_THINK}>|\[think\]|◁think▷|<\|channel\|>analysis"
 _THINKING_ENDS = re.compile(rf"</{_THINK}>|\[/think\]|◁/think▷|<\|channel\|>final", re.IGNORECASE)
-_JSON_STARTS = (
-    r"""(?:\[\s*+)?\{\{?\s*+(?:["'“”‘}]|[\w-]++\s*+[:：]|/[/*]|\#|\Z)|\A\s*+"\s*+(?=[{\[](?:\s|\\n|\{)*+\\")"""
-)
+_OBJECT_STARTS = r"""(?:\[\s*+)?\{\{?\s*+(?:["'“”‘}]|[\w-]++\s*+[:：]|/[/*]|\#|\Z)"""
+_ENCODED_OBJECT_STARTS = r'"\{(?:\s|\\n)*+\\"'
 _LANDMARK = re.compile(
-    rf"(?P<starts>{_THINKING_STARTS})|(?P<ends>{_THINKING_ENDS.pattern})|{_JSON_STARTS}", re.IGNORECASE
+    rf"(?P<starts>{_THINKING_STARTS})|(?P<ends>{_THINKING_ENDS.pattern})|{_OBJECT_STARTS}|{_ENCODED_OBJECT_STARTS}", re.IGNORECASE
 )
 _SEPARATORS = str.maketrans("", "", " _-\\")
 _ENVELOPES = {"arguments", "parameters", "input", "function", "properties", "data", "result", "response", "output"}

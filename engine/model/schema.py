@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
+import msgspec
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
 from jsonschema.exceptions import best_match
 from referencing import Registry
+from referencing.exceptions import Unresolvable
 
 from engine.model.prompt_text import cut
 from engine.model.wording import WORDING
 from tasks import jsonio
 
 PROBLEMS_SHOWN = 5
+LONGEST_REPETITION = 500  # that llama.cpp is asked to put in a grammar
 
 _EMAIL = re.compile(r"[^\s@<>(),;:]{1,64}@(?:[\w-]{1,63}\.)+[\w-]{2,63}")
 
@@ -37,7 +41,8 @@ def _pattern(validator: Any, pattern: Any, value: Any, _: object) -> Iterator[Va
 
 
 def _formats() -> FormatChecker:
-    formats = FormatChecker()
+    formats = FormatChecker(())
+    formats.checkers.update(Draft202012Validator.FORMAT_CHECKER.checkers)
     # The library's own check accepts a lone "@".
     formats.checks("email")(lambda value: not isinstance(value, str) or bool(_EMAIL.fullmatch(value)))
     return formats
@@ -60,16 +65,40 @@ class Schema:
         # With `$schema`, a reference back to the root would switch to the library's stock validator.
         self.json_schema.pop("$schema", None)
         self.name = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64]  # all that OpenAI allows
-        self.wire = wire or self.json_schema
+        self._wire = wire or self.json_schema
         self._validator = _Validator(self.json_schema, format_checker=_FORMATS, registry=Registry())
 
+    @cached_property
+    def wire(self) -> msgspec.Raw:
+        return msgspec.Raw(jsonio.dumps(_for_grammars(self._wire)))
+
     def fits(self, value: object) -> bool:
-        return bool(self._validator.is_valid(value))
+        return next(self._errors(value), None) is None
 
     def problem(self, value: object) -> str | None:
         """What is wrong with the value, and where; None if it fits."""
-        errors = islice(self._validator.iter_errors(value), PROBLEMS_SHOWN)
+        errors = islice(self._errors(value), PROBLEMS_SHOWN)
         return "; ".join(_describe(best_match([error])) for error in errors) or None
+
+    def _errors(self, value: object) -> Iterator[ValidationError]:
+        try:
+            yield from self._validator.iter_errors(value)
+        except Unresolvable as reference:
+            yield ValidationError(f"the schema refers to {reference.ref}, which is not part of it")
+
+
+def _for_grammars(schema: Any) -> Any:
+    """Without the rules that llama.cpp fails on, such as `\\d` in a pattern. Replies are still checked against them."""
+    if isinstance(schema, list):
+        return [_for_grammars(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: _for_grammars(rule)
+        for key, rule in schema.items()
+        if not (key == "pattern" and isinstance(rule, str))
+        and not (key in ("maxLength", "maxItems") and isinstance(rule, int) and rule > LONGEST_REPETITION)
+    }
 
 
 def _describe(error: ValidationError) -> str:

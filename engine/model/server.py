@@ -13,7 +13,7 @@ import msgspec
 import openai
 
 from engine.model.completion import Completion, NoAnswer, Question
-from engine.model.dialect import Dialect
+from engine.model.dialect import GRAMMAR_IGNORED, Dialect
 from engine.model.prompt_text import count_tokens, cut
 from tasks import jsonio
 
@@ -21,7 +21,7 @@ OPENAI_URL = "https://api.openai.com/v1"
 RETRY_PAUSES_SECONDS = (0.2, 0.6)
 CONNECT_SECONDS = 5
 
-_ABOUT_ONE_SCHEMA = re.compile(r"invalid schema|grammar|schema conversion|features", re.IGNORECASE)
+_ABOUT_ONE_SCHEMA = re.compile(f"invalid schema|grammar|schema conversion|features|{GRAMMAR_IGNORED}", re.IGNORECASE)
 
 
 class _Part(msgspec.Struct):

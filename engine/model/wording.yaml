@@ -1,6 +1,7 @@
 # What a model is told when its reply cannot be used.
+# The number keeps a repair from being the same request as the last, which would get the same reply.
 repair: |-
-  That reply cannot be used: {problem}
+  Reply {number} cannot be used: {problem}
   Write it again as one complete JSON object, and nothing else.
 no_reply: (no reply)
 say_json: Reply with one JSON object.

@@ -1,10 +1,12 @@
 """Field values, read by code from what people type in English, Chinese or Spanish."""
 
 from tasks.values.display import json_schema, show, show_date, show_money, typed
-from tasks.values.fields import accept, exactly, find, read, resolve_date, traces
+from tasks.values.fields import MAX_TEXT_CHARS, accept, exactly, read, resolve_date, traces
+from tasks.values.forms import find
 from tasks.values.reading import Ambiguous, Context, Invalid, Reading, Stored, Value
 
 __all__ = [
+    "MAX_TEXT_CHARS",
     "Ambiguous",
     "Context",
     "Invalid",

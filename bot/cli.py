@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -51,3 +52,83 @@ def serve(desk: DeskFolder) -> None:
 
     with plain_errors():
         serve.run(desk)
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the new desk.")],
+    template: Annotated[str, typer.Option(help="shop, helpdesk or minimal.")] = "shop",
+) -> None:
+    """Start a desk from a working, commented one. Nothing is overwritten."""
+    from bot.commands import init
+
+    with plain_errors():
+        init.run(folder, template)
+
+
+@app.command()
+def check(
+    desk: DeskFolder,
+    live: Annotated[bool, typer.Option("--live", help="Also try the tokens, staff channels, calls and model.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    request: Annotated[str | None, typer.Option(metavar="TASK", help="Print what this task would send.")] = None,
+    values: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="For --request.")] = None,
+) -> None:
+    """Report every mistake in a desk, with its file, line and fix."""
+    from bot.commands import check
+
+    if values and not request:
+        raise typer.BadParameter("--set goes with --request TASK.")
+    with plain_errors():
+        if request:
+            check.show_request(desk, request, values or [])
+        elif not check.run(desk, live, strict):
+            raise typer.Exit(1)
+
+
+DocumentDesk = Annotated[Path | None, typer.Option("--desk", help="The desk's folder, or the bundled document tasks.")]
+Day = Annotated[
+    datetime | None, typer.Option("--date", formats=["%Y-%m-%d"], help='What "today" means, in place of the real date.')
+]
+
+
+@app.command()
+def extract(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="FILE...", help="Files, folders, or - for a pipe.")
+    ] = None,
+    desk: DocumentDesk = None,
+    task: Annotated[str | None, typer.Option(help="NAME or NAME@VERSION, in place of classifying each text.")] = None,
+    all_versions: Annotated[bool, typer.Option("--all-versions", help="A line for each version of the task.")] = False,
+    column: Annotated[str | None, typer.Option(help="The column or JSON key that holds the text.")] = None,
+    input_format: Annotated[Literal["text", "csv", "jsonl"] | None, typer.Option(help="If no suffix tells it.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="A file, in place of standard output.")] = None,
+    format: Annotated[Literal["jsonl", "csv"] | None, typer.Option(help="JSON Lines, unless --output is .csv.")] = None,
+    day: Day = None,
+    concurrency: Annotated[int, typer.Option(min=1, max=256, help="Model calls at one time.")] = 8,
+    resume: Annotated[bool, typer.Option("--resume", help="Keep what an earlier run to --output finished.")] = False,
+) -> None:
+    """Turn documents into checked records, one line each. The exit status is 1 if any failed."""
+    from bot.commands import extract
+
+    date = day.date() if day else None
+    options = extract.Options(
+        paths or [], desk, task, all_versions, column, input_format, output, format, date, concurrency, resume
+    )
+    with plain_errors():
+        raise typer.Exit(0 if extract.run(options) else 1)
+
+
+@app.command()
+def run(
+    name: Annotated[str, typer.Argument(help="The pipeline.")],
+    given: Annotated[str, typer.Argument(metavar="INPUT", help="A file, - for a pipe, or the text itself.")],
+    desk: DocumentDesk = None,
+    day: Day = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Redo the steps that a failed run finished.")] = False,
+) -> None:
+    """Run a pipeline and print its result as JSON."""
+    from bot.commands import run
+
+    with plain_errors():
+        raise typer.Exit(0 if run.run(desk, name, given, day.date() if day else None, fresh) else 1)

@@ -1,0 +1,188 @@
+"""`frontdesk extract`: documents in, checked records out."""
+
+import asyncio
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Literal, TextIO
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from bot.documents import Documents, open_documents, task_named, whole
+from bot.finished import FinishedWork
+from bot.settings import Mistake, Settings
+from engine.documents.batch import Batch
+from engine.documents.shapes import Record
+from engine.documents.sources import STANDARD_INPUT, Document, Kind, documents_in, files_in, kind_of
+from engine.documents.spreadsheet import Spreadsheet
+from tasks import bundled, jsonio
+from tasks.loader import load_desk
+from tasks.task import Task
+
+RESUME_SUFFIX = ".resume"
+
+
+@dataclass(frozen=True)
+class Options:
+    paths: list[Path]
+    desk: Path | None
+    task: str | None
+    all_versions: bool
+    column: str | None
+    input_format: Kind | None
+    output: Path | None
+    format: Literal["jsonl", "csv"] | None
+    date: date | None
+    concurrency: int
+    resume: bool
+
+
+class Tally:
+    """Pass rates for each task."""
+
+    def __init__(self) -> None:
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, line: Record) -> None:
+        name = f"{line['task']}@{line['schema_version']}" if line["task"] else "(no task)"
+        passed = "data" in line
+        self._counts[name].update(total=1, passed=passed, first_try=passed and not line["repairs"])
+
+    @property
+    def total(self) -> int:
+        return sum(count["total"] for count in self._counts.values())
+
+    @property
+    def failed(self) -> int:
+        return self.total - sum(count["passed"] for count in self._counts.values())
+
+    def __str__(self) -> str:
+        rates = [
+            f"{name}: first-try pass rate {_rate(count['first_try'], count['total'])}, "
+            f"after-repair pass rate {_rate(count['passed'], count['total'])}"
+            for name, count in sorted(self._counts.items())
+        ]
+        return "\n".join([*rates, f"{self.total - self.failed} passed, {self.failed} failed."])
+
+
+def _rate(part: int, total: int) -> str:
+    return f"{part * 1000 // total / 10:g}% ({part}/{total})"  # rounded down, so that 100% means all
+
+
+def run(options: Options) -> bool:
+    """Whether every document passed."""
+    tally = asyncio.run(_extract(options))
+    if not tally.total:
+        raise Mistake("There are no documents in the input.")
+    print(tally, file=sys.stderr)
+    if tally.failed and options.output:
+        print(f"The errors are in {options.output}. Add --resume to try those documents again.", file=sys.stderr)
+    return not tally.failed
+
+
+async def _extract(options: Options) -> Tally:
+    files = _inputs(options)
+    desk = load_desk(options.desk or bundled.folder("documents"))
+    task = task_named(desk, whole(desk), options.task) if options.task else None
+    also = {name: list(each.values()) for name, each in desk.versions.items()} if options.all_versions else {}
+    tally = Tally()
+    async with open_documents(desk, Settings.of(desk.folder), learn=task is None) as documents:
+        if documents.knowledge and documents.knowledge.notice:
+            print(documents.knowledge.notice, file=sys.stderr)
+        with ExitStack() as stack:
+            finished = (
+                stack.enter_context(closing(_finished(options.output, options.resume))) if options.output else None
+            )
+            today = finished.date_of_run(options.date, documents.today()) if finished else options.date
+            write = _writer(options, _versions_written(documents, task, also), stack)
+            advance = _progress_bar(files, options, stack)
+
+            def deliver(lines: list[Record]) -> None:
+                for line in lines:
+                    write(line)
+                    tally.add(line)
+                advance()
+
+            batch = Batch(documents.extractor, task, also, today or documents.today(), options.concurrency, finished)
+            await batch.run(_documents(files, options), deliver)
+    return tally
+
+
+def _inputs(options: Options) -> list[Path]:
+    if not options.paths and sys.stdin.isatty():
+        raise Mistake("Name the files or folders to read, or pipe a text in.")
+    if options.resume and not options.output:
+        raise Mistake("--resume needs --output, the file that the interrupted run was writing.")
+    files = list(dict.fromkeys(files_in(options.paths or [STANDARD_INPUT])))
+    if output := options.output:
+        for path in [*options.paths, *files]:
+            if output.resolve().is_relative_to(path.resolve()) or (
+                output.exists() and path.exists() and output.samefile(path)
+            ):
+                raise Mistake(f"The output {output} would be written over or into the input {path}. Choose another.")
+        if STANDARD_INPUT in files and output.exists() and output.samefile("/dev/stdin"):
+            raise Mistake(f"The output {output} is also the standard input. Choose another.")
+    return files
+
+
+def _documents(files: list[Path], options: Options) -> Iterator[Document]:
+    for path in files:
+        yield from documents_in(path, options.column, options.input_format)
+
+
+def _finished(output: Path, resume: bool) -> FinishedWork:
+    path = output.with_name(output.name + RESUME_SUFFIX)
+    if output.is_dir() or not output.parent.is_dir():
+        raise Mistake(f"--output must name a file in a folder that exists, not {output}.")
+    if resume and output.exists() and not path.exists():
+        raise Mistake(f"{path} is missing, so the run cannot be resumed. Without --resume, {output} is written anew.")
+    finished = FinishedWork(path)
+    if not resume:
+        finished.clear()
+    return finished
+
+
+def _versions_written(documents: Documents, task: Task | None, also: dict[str, list[Task]]) -> list[Task]:
+    newest = [task] if task else documents.extractor.tasks.values()
+    return [version for each in newest for version in (each, *also.get(each.name, ()))]
+
+
+def _writer(options: Options, tasks: list[Task], stack: ExitStack) -> Callable[[Record], None]:
+    output = options.output
+    as_csv = options.format == "csv" if options.format else bool(output and output.suffix.lower() == ".csv")
+    stream: TextIO = sys.stdout
+    if output:
+        try:  # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark
+            stream = stack.enter_context(output.open("w", encoding="utf-8-sig" if as_csv else "utf-8", newline=""))
+        except OSError as error:
+            raise Mistake(f"{output} cannot be written: {error.strerror}.") from None
+    sheet = Spreadsheet(stream, tasks) if as_csv else None
+
+    def write(line: Record) -> None:
+        if sheet:
+            sheet.write(line)
+        else:
+            stream.write(f"{jsonio.dumps(line)}\n")
+        stream.flush()
+
+    return write
+
+
+def _progress_bar(files: list[Path], options: Options, stack: ExitStack) -> Callable[[], None]:
+    if not sys.stderr.isatty() or (sys.stdout.isatty() and not options.output):
+        return lambda: None
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    progress = stack.enter_context(Progress(*columns, console=Console(stderr=True), redirect_stdout=False))
+    countable = all(path.is_file() for path in files)  # a pipe can be read only once
+    bar = progress.add_task("Extracting", total=sum(_count(path, options) for path in files) if countable else None)
+    return lambda: progress.advance(bar)
+
+
+def _count(path: Path, options: Options) -> int:
+    is_one = (options.input_format or kind_of(path, options.column)) == "text"
+    return 1 if is_one else sum(1 for _ in _documents([path], options))

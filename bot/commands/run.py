@@ -1,0 +1,44 @@
+"""`frontdesk run`: one pipeline on one input."""
+
+import asyncio
+import os.path
+import re
+import sys
+from datetime import date
+from pathlib import Path
+
+from bot.documents import open_documents, pipeline_named, whole
+from bot.settings import Mistake, Settings
+from engine.documents.sources import documents_in
+from engine.pipelines import RunResult
+from tasks import bundled, jsonio
+from tasks.loader import load_desk
+
+_FILE_NAME = re.compile(r"[^\s:]+\.(?:txt|md|pdf|docx|csv|tsv|jsonl?|eml)", re.IGNORECASE)
+
+
+def run(folder: Path | None, name: str, given: str, day: date | None, fresh: bool) -> bool:
+    """Whether every step finished."""
+    result = asyncio.run(_run(folder or bundled.folder("documents"), name, _text(given), day, fresh))
+    print(jsonio.dumps(result.line()))
+    if result.error:
+        print(f"{result.error}\nFinished steps are kept: run the same command again to go on.", file=sys.stderr)
+    return result.error is None
+
+
+async def _run(folder: Path, name: str, text: str, day: date | None, fresh: bool) -> RunResult:
+    desk = load_desk(folder)
+    pipeline = pipeline_named(desk, whole(desk), name)
+    reads = any(step.actions for step in pipeline.steps.values())
+    async with open_documents(desk, Settings.of(desk.folder), learn=reads) as documents:
+        return await documents.run(pipeline, text, day, fresh)
+
+
+def _text(given: str) -> str:
+    """A mistyped file name is an error, not a text to work on."""
+    if given != "-" and not os.path.exists(given) and not _FILE_NAME.fullmatch(given):  # noqa: PTH110 (Path's raises on a long text)
+        return given
+    [document] = documents_in(Path(given), kind="text")
+    if document.problem:
+        raise Mistake(f"{given}: {document.problem}.")
+    return document.text

@@ -1,0 +1,110 @@
+"""A desk's extraction and pipelines, as the command line, the HTTP API and Python callers all use them."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from bot.assembly import build_knowledge, build_model
+from bot.finished import FinishedWork
+from bot.settings import Mistake, Settings
+from engine.actions import WebReader, research
+from engine.actions.action import Action
+from engine.documents import Extractor
+from engine.documents.files import MAX_CHARACTERS
+from engine.documents.finished import key_of
+from engine.documents.inquiry import NEEDS_MODEL
+from engine.knowledge import Knowledge, Scope
+from engine.model import Model
+from engine.pipelines import Run, RunResult
+from tasks.desk import Desk
+from tasks.pipeline import Pipeline
+from tasks.problems import suggestion
+from tasks.task import Task
+
+KEEP_FAILED_RUNS = timedelta(days=7)
+
+
+def task_named(desk: Desk, scope: Scope, name: str) -> Task:
+    """`name` is a task's newest version, and `name@1` its first."""
+    name, _, version = name.partition("@")
+    readable = [each for each in scope.tasks if desk.tasks[each].output_schema or desk.tasks[each].fields]
+    if name not in readable:
+        raise Mistake(f"No task with `output_schema` or `fields` is called `{name}`. {suggestion(name, readable, '')}")
+    versions = {str(number): task for number, task in desk.versions[name].items()}
+    if version and version not in versions:
+        raise Mistake(f"`{name}` has no version {version}. It has: {', '.join(versions)}.")
+    return versions.get(version, desk.tasks[name])
+
+
+def pipeline_named(desk: Desk, scope: Scope, name: str) -> Pipeline:
+    """A pipeline is on offer only where all of its tasks are."""
+    offered = {
+        each.name: each
+        for each in desk.pipelines.values()
+        if all(step.task in scope.tasks for step in each.steps.values() if step.task)
+    }
+    if name not in offered:
+        raise Mistake(f"No pipeline is called `{name}`. {suggestion(name, offered, 'Add one under pipelines/.')}")
+    return offered[name]
+
+
+def whole(desk: Desk) -> Scope:
+    """What the desk's own operator may see."""
+    return Scope(frozenset(desk.tasks), None)
+
+
+@dataclass
+class Documents:
+    desk: Desk
+    settings: Settings
+    scope: Scope
+    knowledge: Knowledge | None
+    model: Model | None
+    extraction_model: Model | None
+    web: WebReader
+
+    def __post_init__(self) -> None:
+        tasks = {name: task for name, task in self.desk.tasks.items() if name in self.scope.tasks}
+        self.extractor = Extractor(tasks, self.knowledge, self.extraction_model or self.model, self.desk.profile)
+
+    def today(self) -> date:
+        return datetime.now(ZoneInfo(self.desk.profile.timezone)).date()
+
+    async def run(self, pipeline: Pipeline, text: str, day: date | None = None, fresh: bool = False) -> RunResult:
+        """Takes up a failed run on the same text where it stopped. A run that succeeds leaves nothing stored."""
+        if self.model is None:
+            raise Mistake(f"`{pipeline.name}`: {NEEDS_MODEL}.")
+        if not text.strip() or len(text) > MAX_CHARACTERS:
+            raise Mistake(f"The input must be text of 1 to {MAX_CHARACTERS:,} characters.")
+        run = key_of(pipeline.name, text, sorted(self.scope.tasks), self.scope.folders)
+        with closing(FinishedWork(self.settings.data / "runs.db", run)) as finished:
+            finished.drop_older_than(KEEP_FAILED_RUNS.total_seconds())
+            if fresh:
+                finished.clear()
+            today = finished.date_of_run(day, self.today())
+
+            def actions() -> list[Action]:
+                return research(self.knowledge, self.scope, self.web, today) if self.knowledge else []
+
+            result = await Run(pipeline, self.extractor, self.model, actions, self.desk.profile, finished, today).on(
+                text
+            )
+            if result.error is None:
+                finished.clear()
+        return result
+
+
+@asynccontextmanager
+async def open_documents(desk: Desk, settings: Settings, learn: bool = True) -> AsyncIterator[Documents]:
+    """Without `learn` the embedding model is not loaded, so texts cannot be routed nor articles searched."""
+    async with AsyncExitStack() as stack:
+        knowledge = stack.enter_context(closing(build_knowledge(desk, settings))) if learn else None
+        model = build_model(desk, settings)
+        named = desk.profile.models.extraction
+        extraction_model = build_model(desk, settings, named) if named else None
+        web = WebReader(desk.profile.web)
+        for opened in filter(None, (model, extraction_model, web)):
+            stack.push_async_callback(opened.close)
+        yield Documents(desk, settings, whole(desk), knowledge, model, extraction_model, web)

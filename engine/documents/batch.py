@@ -1,0 +1,68 @@
+"""Many documents at once: a bounded number in hand, and results in the order of the input."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from engine.documents.extractor import Extractor
+from engine.documents.finished import Finished, key_of
+from engine.documents.inquiry import Extraction
+from engine.documents.shapes import Record
+from engine.documents.sources import Document
+from tasks.task import Task
+
+READ_AHEAD = 16  # documents for each worker that may be finished while an earlier, slow one is awaited
+
+
+@dataclass
+class Batch:
+    extractor: Extractor
+    task: Task | None
+    also: Mapping[str, Sequence[Task]]  # further versions to write, by the task's name
+    today: date
+    concurrency: int
+    finished: Finished | None = None
+
+    async def run(self, documents: Iterator[Document], write: Callable[[list[Record]], None]) -> None:
+        """Calls `write` with each document's lines."""
+        workers = asyncio.Semaphore(self.concurrency)
+        waiting: asyncio.Queue[asyncio.Task[list[Record]] | None] = asyncio.Queue(self.concurrency * READ_AHEAD)
+
+        async def work(document: Document) -> list[Record]:
+            async with workers:
+                return [{"source": document.source, **line} for line in await self._lines(document)]
+
+        async def read() -> None:
+            # In a thread, since a pipe may be slow and a PDF takes time to parse.
+            while document := await asyncio.to_thread(next, documents, None):
+                await waiting.put(group.create_task(work(document)))
+            await waiting.put(None)
+
+        async with asyncio.TaskGroup() as group:
+            group.create_task(read())
+            while lines := await waiting.get():
+                write(await lines)
+
+    async def _lines(self, document: Document) -> list[Record]:
+        first = await self._line(document, self.task)
+        others = [task for task in self.also.get(first["task"], ()) if task.schema_version != first["schema_version"]]
+        return [first, *[await self._line(document, task) for task in others]]
+
+    async def _line(self, document: Document, task: Task | None) -> Record:
+        if document.problem:
+            name, version = (task.name, task.schema_version) if task else (None, None)
+            return Extraction(name, version, error=document.problem).line()
+        key = key_of(self._setup, task and task.name, task and task.schema_version, document.source, document.text)
+        if self.finished and (line := self.finished.get(key)):
+            return dict(line)
+        line = (await self.extractor.extract(document.text, task, self.today)).line()
+        if self.finished and "data" in line:
+            self.finished.put(key, line)
+        return line
+
+    @cached_property
+    def _setup(self) -> str:
+        tasks = [self.task] if self.task else list(self.extractor.tasks.values())
+        return key_of(self.today, repr(tasks), repr([self.also.get(task.name) for task in tasks]))

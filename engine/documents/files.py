@@ -1,0 +1,97 @@
+"""The text of one file: plain, PDF or Word."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from io import BytesIO
+from pathlib import PurePath
+from typing import Any
+from zipfile import ZipFile
+
+MAX_FILE_BYTES = 20_000_000
+MAX_CHARACTERS = 1_000_000
+MAX_UNPACKED_BYTES = 100_000_000  # a Word file is an archive, and a small one can unpack to gigabytes
+PAGE_BREAK = "\n\f"
+SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".xls": "CSV", ".xlsx": "CSV", ".ods": "CSV"}
+
+
+class Unreadable(ValueError):
+    """The message names the cause, in words for the person who supplied the file."""
+
+
+def file_text(name: str, data: bytes) -> str:
+    """Blocks while a PDF or Word file is parsed. Raises Unreadable."""
+    if len(data) > MAX_FILE_BYTES:
+        raise Unreadable(f"the file is larger than {MAX_FILE_BYTES // 1_000_000} MB")
+    suffix = PurePath(name).suffix.lower()
+    if suffix in SAVE_AS:
+        raise Unreadable(f"{suffix} files are not read; save it as {SAVE_AS[suffix]}")
+    if suffix == ".pdf":
+        return _parsed("PDF", "pypdf", _pdf_pages(data), PAGE_BREAK)
+    if suffix == ".docx":
+        return _parsed("Word", "docx", _word_paragraphs(data), "\n")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise Unreadable("the file is not UTF-8 text, PDF or Word; if it is text, save it as UTF-8")
+    return text
+
+
+def _parsed(kind: str, library: str, pieces: Iterator[str], joint: str) -> str:
+    if find_spec(library) is None:
+        raise Unreadable(f"reading {kind} files needs an extra: pip install 'frontdesk[documents]'")
+    read, size = [], 0
+    try:
+        for piece in pieces:
+            read.append(piece)
+            size += len(piece)
+            if size > MAX_CHARACTERS:
+                raise Unreadable(f"the text is longer than {MAX_CHARACTERS:,} characters")
+    except Unreadable:
+        raise
+    except Exception as error:  # on a damaged file these parsers raise almost anything
+        raise Unreadable(f"the file is damaged, locked or not a {kind} file ({error})") from error
+    return joint.join(read)
+
+
+def _pdf_pages(data: bytes) -> Iterator[str]:
+    from pypdf import PdfReader  # an extra
+
+    for number, page in enumerate(PdfReader(BytesIO(data)).pages, start=1):
+        text = page.extract_text()
+        if not text.strip() and page.images:
+            raise Unreadable(f"page {number} is only a picture; run text recognition (OCR) on the file first")
+        yield text
+
+
+def _word_paragraphs(data: bytes) -> Iterator[str]:
+    from docx import Document  # an extra
+
+    with ZipFile(BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Unreadable(f"the file unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
+    document = Document(BytesIO(data))
+    margins = [link.target_part for link in document.part.rels.values() if link.reltype.endswith(("header", "footer"))]
+    for root in (document.element.body, *(part.element for part in margins)):
+        yield from _word_lines(root)
+
+
+def _word_lines(element: Any) -> Iterator[str]:
+    """Walks the XML, since python-docx's own lists leave out text boxes, content controls and tracked insertions."""
+    for child in element:
+        match str(child.tag).rpartition("}")[2]:
+            case "tr":
+                yield " | ".join(" ".join(_word_lines(cell)) for cell in child if cell.tag.endswith(("}tc", "}sdt")))
+            case "p":
+                yield "".join(_word_lines(child))
+            case "t":
+                yield child.text or ""
+            case "tab" | "br" | "cr" | "noBreakHyphen":
+                yield str(child)
+            case "txbxContent":
+                yield "".join(f"\n{line}" for line in _word_lines(child)) + "\n"
+            case "Fallback" | "pPr" | "del" | "moveFrom":  # copies for old readers, formatting, and deleted text
+                pass
+            case _:
+                yield from _word_lines(child)

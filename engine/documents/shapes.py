@@ -1,0 +1,97 @@
+"""What a JSON Schema says about each value in a record."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """Every part of a schema that may apply to one value, with local references and alternatives opened."""
+
+    nodes: tuple[Record, ...]
+    root: Record
+
+    @classmethod
+    def of(cls, schema: Record) -> "Shape":
+        return cls(tuple(_opened([schema], schema)), schema)
+
+    def get(self, keyword: str) -> Any:
+        return next((node[keyword] for node in self.nodes if keyword in node), None)
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(name for node in self.nodes for name in node.get("properties", ())))
+
+    def __getitem__(self, key: str | int) -> "Shape":
+        if isinstance(key, str):
+            inner = [node.get("properties", {}).get(key, node.get("additionalProperties")) for node in self.nodes]
+        else:
+            inner = [[*node.get("prefixItems", ())[key:], node.get("items")][0] for node in self.nodes]
+        return Shape(tuple(_opened(inner, self.root)), self.root)
+
+
+def _opened(nodes: list[Any], root: Record) -> Iterator[Record]:
+    seen = set()
+    for node in nodes:  # grows as it is read
+        if isinstance(node, dict) and id(node) not in seen:
+            seen.add(id(node))
+            yield node
+            nodes += [*node.get("allOf", ()), *node.get("anyOf", ()), *node.get("oneOf", ())]
+            if str(node.get("$ref")).startswith("#"):
+                target: Any = root
+                for key in node["$ref"].split("/")[1:]:
+                    target = target.get(key) if isinstance(target, dict) else None
+                nodes.append(target)
+
+
+@dataclass(frozen=True, slots=True)
+class Leaf:
+    holder: Any  # the object or list that the value is in
+    path: tuple[str | int, ...]
+    shape: Shape
+
+    @property
+    def value(self) -> Any:
+        return self.holder[self.path[-1]]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The path without its list positions."""
+        return tuple(key for key in self.path if isinstance(key, str))
+
+    def __str__(self) -> str:
+        return ".".join(map(str, self.path))
+
+
+def leaves(holder: Any, shape: Shape, path: tuple[str | int, ...] = ()) -> Iterator[Leaf]:
+    """The strings and numbers in a record."""
+    for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
+        if isinstance(value, dict | list):
+            yield from leaves(value, shape[key], (*path, key))
+        elif value is not None and not isinstance(value, bool):
+            yield Leaf(holder, (*path, key), shape[key])
+
+
+def is_empty(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(is_empty, value.values() if isinstance(value, dict) else value))
+    return value is None or value == ""
+
+
+def with_dates_in_words(schema: Any) -> Any:
+    """The schema as the model is given it: a date may be the text's own words, which code then resolves."""
+    if isinstance(schema, list):
+        return [with_dates_in_words(node) for node in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kept = {key: with_dates_in_words(node) for key, node in schema.items() if key not in ("x-title", "x-when")}
+    return kept | {"format": "date-or-words"} if schema.get("format") == "date" else kept
+
+
+def with_nulls_allowed(schema: Record) -> Record:
+    """For a text that need not say everything, such as one part of a long one."""
+    properties = {name: {"anyOf": [node, {"type": "null"}]} for name, node in schema.get("properties", {}).items()}
+    return schema | {"properties": properties}

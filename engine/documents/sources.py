@@ -1,0 +1,95 @@
+"""Files, folders and standard input as a stream of documents. What cannot be read is a document with a problem."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from io import TextIOWrapper
+from pathlib import Path
+from typing import BinaryIO, Literal, TextIO
+
+from engine.documents.files import MAX_FILE_BYTES, Unreadable, file_text
+from engine.documents.tables import NOT_UTF8, TableError, numbered_rows
+from tasks import jsonio
+
+Kind = Literal["text", "csv", "jsonl"]
+KINDS: dict[str, Kind] = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+STANDARD_INPUT = Path("-")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    source: str  # the file, then `:` and the row or line
+    text: str = ""
+    problem: str | None = None
+
+
+def files_in(paths: Iterable[Path]) -> Iterator[Path]:
+    """Folders are opened, in order of name, without their hidden files."""
+    for path in paths:
+        try:
+            inside = sorted(path.iterdir())
+        except OSError:  # not a folder, or one whose fault is reported when it is read
+            yield path
+        else:
+            yield from files_in(entry for entry in inside if not entry.name.startswith((".", "~$")))
+
+
+def kind_of(path: Path, column: str | None) -> Kind:
+    return KINDS.get(path.suffix.lower(), "csv" if column and path == STANDARD_INPUT else "text")
+
+
+def documents_in(path: Path, column: str | None = None, kind: Kind | None = None) -> Iterator[Document]:
+    name = str(path).encode(errors="replace").decode()
+    try:
+        with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as stream:
+            match kind or kind_of(path, column):
+                case "text":
+                    yield Document(name, file_text(name, stream.read(MAX_FILE_BYTES + 1)))
+                case "csv":
+                    yield from _table(name, _lines(stream), column)
+                case "jsonl":
+                    yield from _json_lines(name, _lines(stream), column)
+    except OSError as error:
+        yield Document(name, problem=f"it cannot be read: {error.strerror or error}")
+    except (Unreadable, TableError) as error:
+        yield Document(name, problem=str(error))
+
+
+def _lines(stream: BinaryIO) -> Iterator[str]:
+    # A byte that is not UTF-8 then fails its own row, not the rest of the file.
+    text: TextIO = TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
+    while line := text.readline(MAX_FILE_BYTES):
+        if len(line) == MAX_FILE_BYTES:
+            raise Unreadable(f"a line is longer than {MAX_FILE_BYTES:,} characters, so the rest was not read")
+        yield line
+
+
+def _table(name: str, lines: Iterator[str], column: str | None) -> Iterator[Document]:
+    for row in numbered_rows(lines, column):
+        source = f"{name}:{row.number}"
+        if row.problem:
+            yield Document(source, problem=row.problem)
+        elif column or len(row.cells) == 1:
+            yield Document(source, row.cells[column or next(iter(row.cells))])
+        else:
+            yield Document(source, "\n".join(f"{key}: {cell}" for key, cell in row.cells.items() if cell.strip()))
+
+
+def _json_lines(name: str, lines: Iterator[str], column: str | None) -> Iterator[Document]:
+    for number, line in enumerate(lines, start=1):
+        if line.strip():
+            try:
+                yield Document(f"{name}:{number}", _json_text(line, column))
+            except (ValueError, RecursionError) as error:
+                yield Document(f"{name}:{number}", problem=str(error))
+
+
+def _json_text(line: str, column: str | None) -> str:
+    if NOT_UTF8.search(line):
+        raise Unreadable("it is not UTF-8 text; save the file as UTF-8")
+    value = jsonio.loads(line)
+    if isinstance(value, dict) and (column or "text" in value):
+        if (key := column or "text") not in value:
+            raise Unreadable(f"it has no key {key!r}; its keys are: {', '.join(value)}")
+        value = value[key]
+    return value if isinstance(value, str) else "" if value is None else jsonio.dumps(value)

@@ -1,13 +1,14 @@
 """The format of `desk.yaml`, and a desk as it is once loaded."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from pydantic import AfterValidator, NonNegativeInt, PositiveInt
 from pydantic import Field as Key
-from pydantic import NonNegativeInt, PositiveInt
 
 from tasks.basics import Duration, Section, Span, Text
 from tasks.calls import Call, Connection
@@ -26,20 +27,38 @@ class Audience(Section):
     articles: list[str] = Key(default_factory=list)  # folders under `articles/`
 
 
+def _server_address(url: str) -> str:
+    if not re.match(r"https?://[^/\s]+", url):
+        raise ValueError("it must start with http:// or https://")
+    return url
+
+
+def _web_host(host: str) -> str:
+    if not re.fullmatch(r"((\*\.)?[\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?|[\da-fA-F:.]+(/\d{1,3})?", host):
+        raise ValueError("give only the host, such as `docs.example.com`, `*.example.com` or `10.2.0.0/16`")
+    return host
+
+
+def _extra_body(body: dict[str, Any]) -> dict[str, Any]:
+    if taken := body.keys() & {"messages", "model", "stream", "tools", "tool_choice", "functions"}:
+        raise ValueError(f"`{min(taken)}` cannot be set here")
+    return body
+
+
 class Web(Section):
-    search: str | None = None  # a SearXNG address
-    hosts: list[str] = Key(default_factory=list)  # whose pages the model may read
+    search: Annotated[str, AfterValidator(_server_address)] | None = None  # a SearXNG address
+    hosts: list[Annotated[str, AfterValidator(_web_host)]] = Key(default_factory=list)  # whose pages the model may read
 
 
 class Models(Section):
     fallback: str | None = None
-    fallback_url: str | None = None  # when the fallback is on another server
+    fallback_url: Annotated[str, AfterValidator(_server_address)] | None = None  # when it is on another server
     fallback_key_variable: str | None = None  # the environment variable that holds that server's key
     response_format: Literal["json_schema", "json_object", "none"] = "json_schema"  # the first to be tried
     token_cap: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"  # the name to be tried first
-    reply_tokens: int | None = Key(default=None, gt=0)  # one cap for every reply, reasoning included
+    reply_tokens: PositiveInt | None = None  # one cap for every reply, reasoning included
     extraction: str | None = None
-    extra_body: dict[str, Any] = Key(default_factory=dict)
+    extra_body: Annotated[dict[str, Any], AfterValidator(_extra_body)] = Key(default_factory=dict)
     embeddings: str = "Xenova/all-MiniLM-L6-v2"
 
 

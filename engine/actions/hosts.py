@@ -1,9 +1,9 @@
 """Which hosts a model may read pages from, and which addresses may be connected to."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
-from urllib.parse import urlsplit
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 
@@ -47,9 +47,9 @@ class _Entry:
 def _entry(text: str) -> _Entry:
     if network := _network(text):
         return _Entry(network, None)
-    parts = urlsplit(f"//{text}")
-    name = (parts.hostname or "").rstrip(".")
-    return _Entry(_network(name) or name, parts.port)
+    name, _, port = text.rpartition(":") if re.search(r":\d+$", text) else (text, "", "")
+    name = name.strip("[]").rstrip(".").lower()
+    return _Entry(_network(name) or name, int(port) if port else None)
 
 
 def _network(text: str) -> IPv4Network | IPv6Network | None:

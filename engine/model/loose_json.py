@@ -16,8 +16,9 @@ MAX_DEPTH = 32
 MAX_DIGITS = 400  # either side of the point; past this, arithmetic on one number could take minutes
 
 _GAP = re.compile(r"(?:[\s\ufeff\u200b]+|(?://|#)[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
+_SOLID = frozenset('{}[]:,"')  # the usual case, in which looking for a gap would be wasted
 _BARE_KEY = re.compile(r"[^\W\d][\w-]*")
-_BARE_VALUE = re.compile(r"[\w.+-][\w.@+-]*")
+_BARE_VALUE = re.compile(r"(?!(?:true|false|null|none)\b)[^\W\d][\w.@+-]*(?: \w[\w.@+-]*)*|[\w.+-][\w.@+-]*", re.I)
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]*(?:_[0-9]{3})*)(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _WORD = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|0[0-9]+|(?=.*[^\W\d_])\w.*")  # a date, a code or a name
 _LITERALS = {"true": True, "false": False, "null": None, "none": None}
@@ -30,6 +31,7 @@ _ENDS_STRING = re.compile(r"""[\s,，;:：}\])"'“”]|//\s|/\*|\Z""")
 _PROSE_GOES_ON = re.compile(r" (?![\w-]+\s*[:：])[\w(]")
 _COLON = re.compile(r"\s*[:：]")
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\x[0-9a-fA-F]{2}|\\.", re.DOTALL)
+_MARKDOWN_ESCAPE = re.compile(r"(?<=\w)\\(?=_)")
 _SPILL = re.compile(r"""[\s}\]]*+[,，]?\s*+["'“][^"'”\n]{1,64}["'”]\s*[:：]|\s*+[,，]\s*+(?:\w+\s*:|\Z)""")
 _STRAY_CLOSER = re.compile(r"\s*[}\]]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -86,12 +88,12 @@ class LooseJson:
     def _key(self) -> str:
         if self._peek() not in _CLOSERS:
             return self._token(_BARE_KEY)
-        return self._unescape(re.sub(r"(?<=\w)\\_", "_", self._string()))  # some models escape it as in Markdown
+        return self._unescape(_MARKDOWN_ESCAPE.sub("", self._string()))
 
     def _array(self, depth: int, closer: str) -> list[Any]:
         items: list[Any] = []
         while not self._take(closer):
-            if self._peek() == "}" and items:  # the list was left open, and its object ends here
+            if self._peek() == "}" and items and not isinstance(items[-1], list):  # the list was left open
                 self._doubtful = True
                 break
             items.append(self._value(depth))
@@ -140,12 +142,13 @@ class LooseJson:
         return (apostrophe and after.isalnum()) or (not quoting and bool(_PROSE_GOES_ON.match(self.text, mark.end())))
 
     def _unescape(self, body: str) -> str:
+        if "\\" not in body:
+            return body
         escapes = {escape: _unescaped(escape) for escape in _ESCAPE.findall(body)}
-        strays = [escape for escape, meaning in escapes.items() if meaning is None]
-        # In D:\Shop\Logs the backslashes are text. In D:\Shop\new or \$5, nobody can tell.
-        if strays and (
-            len(strays) < len(escapes) or not all(stray[1:].isalnum() and len(stray) == 2 for stray in strays)
-        ):
+        strays = {escape for escape, meaning in escapes.items() if meaning is None}
+        # In D:\Shop\Logs the backslashes are text. In D:\Shop\new, \$5 or \x41, nobody can tell.
+        plainly_text = any(stray[1].isalnum() for stray in strays) and all(len(stray) == 2 for stray in strays)
+        if strays and not (plainly_text and escapes.keys() - strays <= {r"\""}):
             raise self._unclear("backslash")
         body = _ESCAPE.sub(lambda escape: escapes[escape[0]] or escape[0], body)
         if _SURROGATE.search(body):
@@ -153,7 +156,7 @@ class LooseJson:
         return body
 
     def _peek(self) -> str:
-        if gap := _GAP.match(self.text, self.at):
+        if self.text[self.at : self.at + 1] not in _SOLID and (gap := _GAP.match(self.text, self.at)):
             self.at = gap.end()
         if self.at == len(self.text):
             raise Unusable("cut_off")

@@ -17,7 +17,8 @@ _THINKING_ENDS = re.compile(rf"</{_THINK}>|\[/think\]|◁/think▷|<\|channel\|>
 _OBJECT_STARTS = r"""(?:\[\s*+)?\{\{?\s*+(?:["'“”‘}]|[\w-]++\s*+[:：]|/[/*]|\#|\Z)"""
 _ENCODED_OBJECT_STARTS = r'"\{(?:\s|\\n)*+\\"'
 _LANDMARK = re.compile(
-    rf"(?P<starts>{_THINKING_STARTS})|(?P<ends>{_THINKING_ENDS.pattern})|{_OBJECT_STARTS}|{_ENCODED_OBJECT_STARTS}", re.IGNORECASE
+    rf"(?P<starts>{_THINKING_STARTS})|(?P<ends>{_THINKING_ENDS.pattern})|{_OBJECT_STARTS}|{_ENCODED_OBJECT_STARTS}",
+    re.IGNORECASE,
 )
 _SEPARATORS = str.maketrans("", "", " _-\\")
 _ENVELOPES = {"arguments", "parameters", "input", "function", "properties", "data", "result", "response", "output"}

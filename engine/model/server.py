@@ -113,7 +113,7 @@ class Server:
     async def _post(self, dialect: Dialect, question: Question) -> Completion:
         body = jsonio.dumps({"model": self.name, **dialect.body(question), **self._extra_body})
         try:
-            # `chat.completions.create` walks every message and builds typed replies, for twice the CPU.
+            # `chat.completions.create` walks every message and builds typed replies, which costs more CPU.
             response = await self._client.post("/chat/completions", cast_to=httpx2.Response, content=body.encode())
         except openai.APIStatusError as error:
             said = self._excerpt(error.response.text)

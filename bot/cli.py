@@ -132,3 +132,16 @@ def run(
 
     with plain_errors():
         raise typer.Exit(0 if run.run(desk, name, given, day.date() if day else None, fresh) else 1)
+
+
+@app.command()
+def route(
+    desk: DeskFolder,
+    audience: Annotated[str | None, typer.Option(help="Route for this audience, not the terminal's.")] = None,
+    score: Annotated[Path | None, typer.Option(metavar="CSV", help="Score a file with columns text and label.")] = None,
+) -> None:
+    """Print what the embedded decider makes of each line of standard input."""
+    from bot.commands import route
+
+    with plain_errors():
+        route.run(desk, audience, score)

@@ -8,13 +8,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from engine.knowledge.cache import Cache, fingerprint, pack, unpack
+from engine.knowledge.cues import SENTENCE_END
 from engine.knowledge.markup import read_html, read_markdown, read_text
 from tasks.problems import DeskError, Problem
 
 READERS = {".md": read_markdown, ".markdown": read_markdown, ".txt": read_text, ".html": read_html, ".htm": read_html}
 MAX_FILE_BYTES = 2_000_000
 PASSAGE_CHARS = 900  # a chat message that people still read
-SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？\n])")
 
 
 class Article(Struct, frozen=True):
@@ -54,12 +54,12 @@ def read_articles(folder: Path, cache: Cache) -> list[Shelved]:
         try:
             entry = _read_file(path, name, known)
             if entries.setdefault(entry.article.id, entry) is not entry:
-                raise ValueError(f"another file has the id {entry.article.id!r} too. Rename one of them")
+                raise ValueError(f"Another file has the id {entry.article.id!r} too. Rename one of them.")
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
-            problems.append(Problem(f"articles/{name}", line, "this is not UTF-8 text. Save the file as UTF-8"))
+            problems.append(Problem(path, line, "This is not UTF-8 text. Save the file as UTF-8."))
         except (OSError, ValueError) as error:
-            problems.append(Problem(f"articles/{name}", 1, str(error)))
+            problems.append(Problem(path, 1, str(error)))
     if problems:
         raise DeskError(problems)
     shelf = list(entries.values())
@@ -70,10 +70,10 @@ def read_articles(folder: Path, cache: Cache) -> list[Shelved]:
 
 def _read_file(path: Path, name: str, known: dict[str, Shelved]) -> Shelved:
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"an article may have {MAX_FILE_BYTES:,} bytes at most. Split it")
+        raise ValueError(f"An article may have {MAX_FILE_BYTES:,} bytes at most. Split it.")
     source = path.read_text(encoding="utf-8-sig")
     if "\0" in source:
-        raise ValueError("this is not UTF-8 text. Save the file as UTF-8")
+        raise ValueError("This is not UTF-8 text. Save the file as UTF-8.")
     version = fingerprint(name, source)
     if version in known:
         return known[version]

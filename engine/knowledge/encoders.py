@@ -1,19 +1,43 @@
-"""Finding, downloading and running the embedding model that `models.embeddings` names."""
+"""Finding, downloading and running the embedding model that `models.embeddings` names.
+
+The libraries here are slow to import, so each is imported on the worker's thread, and only if it is needed.
+"""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 
-from engine.knowledge.cache import Floats
+from engine.knowledge.cache import Floats, fingerprint
+from tasks import jsonio
 
-Encoder: TypeAlias = Callable[[Sequence[str]], Floats]
+Encoder: TypeAlias = Callable[[str], Floats]
+"""Takes one text at a time. On a CPU a batch is no quicker, and a quantized model lets its texts alter each other."""
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 MAX_TOKENS = 128  # what sentence models are trained on
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a model comes from."""
+
+    name: str
+    folder: Path | None
+    version: str
+
+    @classmethod
+    def of(cls, name: str, desk_folder: Path) -> "Source":
+        folder = desk_folder / os.path.expanduser(name)  # noqa: PTH111  (Path's own raises for an unknown user)
+        if not folder.is_dir():
+            return cls(name, None, fingerprint(name))
+        stats = [(folder / file).stat() for file in MODEL_FILES if (folder / file).is_file()]
+        return cls(name, folder, fingerprint(name, [(stat.st_size, stat.st_mtime_ns) for stat in stats]))
 
 
 def models_folder() -> Path:
@@ -21,51 +45,54 @@ def models_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "frontdesk" / "models"
 
 
-def open_encoder(name: str, desk_folder: Path) -> Encoder:
-    """Load a model, downloading it if this is its first use. Raises whatever the libraries raise."""
-    if (desk_folder / name).is_dir():
-        return _from_folder(desk_folder / name)
-    # fastembed takes longer to import than the rest of a warm start, and does not list the default model.
-    return _from_folder(_default_model()) if name == DEFAULT_MODEL else _from_fastembed(name)
+@lru_cache(maxsize=2)  # a reloaded desk keeps its model
+def open_encoder(source: Source) -> Encoder:
+    """Load a model, downloading it on its first use. Raises whatever the libraries raise."""
+    if source.folder:
+        return _from_folder(source.folder)
+    # fastembed does not list the default model, and importing it would take half of a warm start.
+    return _from_folder(_default_model()) if source.name == DEFAULT_MODEL else _from_fastembed(source.name)
 
 
 def _default_model() -> Path:
     folder = models_folder() / DEFAULT_MODEL
     for file in ("tokenizer.json", MODEL_FILES[0]):
         if not (folder / file).is_file():
-            from huggingface_hub import hf_hub_download  # slow to import
+            from huggingface_hub import hf_hub_download
 
             hf_hub_download(DEFAULT_MODEL, file, local_dir=folder)
     return folder
 
 
 def _from_folder(folder: Path) -> Encoder:
-    import onnxruntime  # these two are slow to import
+    import onnxruntime
     from tokenizers import Tokenizer
 
     file = next((folder / name for name in MODEL_FILES if (folder / name).is_file()), None)
     if file is None or not (folder / "tokenizer.json").is_file():
         raise FileNotFoundError(f"{folder} must hold tokenizer.json and model.onnx")
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = 1  # more would spin beside the event loop
     session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
     wanted = [given.name for given in session.get_inputs()]
-    editable = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    editable.padding = editable.truncation = None
-    tokenizer = editable.compile()
+    settings = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    settings.padding = settings.truncation = None
+    tokenizer = settings.compile()
+    pooling = folder / "1_Pooling" / "config.json"
+    first_only = pooling.is_file() and jsonio.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
 
-    def encode_one(text: str) -> Floats:
-        ids = list(tokenizer.encode(text).ids)
-        row = np.array([ids[:-1][: MAX_TOKENS - 1] + ids[-1:]], np.int64)
+    def encode(text: str) -> Floats:
+        *ids, end = tokenizer.encode(text).ids
+        row = np.array([[*ids[: MAX_TOKENS - 1], end]], np.int64)
         inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
-        vector: Floats = session.run(None, {name: inputs[name] for name in wanted})[0][0].mean(axis=0)
-        return vector
+        tokens = np.atleast_2d(session.run(None, {name: inputs[name] for name in wanted})[0][0])
+        return np.asarray(tokens[0] if first_only else tokens.mean(axis=0), np.float32)
 
-    return lambda texts: np.stack([encode_one(text) for text in texts])
+    return encode
 
 
 def _from_fastembed(name: str) -> Encoder:
-    from fastembed import TextEmbedding  # slow to import
+    from fastembed import TextEmbedding
 
-    model = TextEmbedding(name, cache_dir=str(models_folder()))
-    return lambda texts: np.array(list(model.embed(list(texts), batch_size=32)), np.float32)
+    model = TextEmbedding(name, cache_dir=str(models_folder()), threads=1)
+    return lambda text: np.asarray(next(iter(model.embed(text))), np.float32)

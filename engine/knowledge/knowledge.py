@@ -1,14 +1,29 @@
 """A desk's tasks and articles, learnt and ready to be asked."""
 
-import re
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from threading import Lock
+from typing import Generic, TypeVar
 
+import numpy as np
+
+from engine.knowledge import cues
 from engine.knowledge.articles import Article, Passage, read_articles
 from engine.knowledge.cache import Cache
-from engine.knowledge.triage import Triage
+from engine.knowledge.embeddings import Embedder
+from engine.knowledge.library import Hit, Library, Stock, within
+from engine.knowledge.likeness import clearly_meant, groups
+from engine.knowledge.router import Ranking, Router, Samples
+from engine.knowledge.triage import Triage, decide, is_related
 from tasks.desk import Desk
+
+HITS_WEIGHED = 20  # enough to hold three different articles
+
+Key = TypeVar("Key", bound=Hashable)
+Learnt = TypeVar("Learnt")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,54 +34,97 @@ class Scope:
     folders: tuple[str, ...] | None  # None is every article
 
 
-def _overlap(one: str, other: str) -> float:
-    first, second = (set(re.findall(r"[a-z]{3,}|[^\x00-\u2e7f]", text.lower())) for text in (one, other))
-    return len(first & second) / (len(first) or 1)
+class _LearntOnce(Generic[Key, Learnt]):
+    """A desk has as many of these as it has audiences. Each is learnt when first needed, off the event loop."""
+
+    def __init__(self, learn: Callable[[Key], Learnt]) -> None:
+        self._learn = learn
+        self._learnt: dict[Key, Learnt] = {}
+        self._lock = Lock()
+
+    def now(self, key: Key) -> Learnt:
+        with self._lock:
+            if key not in self._learnt:
+                self._learnt[key] = self._learn(key)
+        return self._learnt[key]
+
+    async def get(self, key: Key) -> Learnt:
+        return self._learnt.get(key) or await asyncio.to_thread(self.now, key)
 
 
 class Knowledge:
-    notice: str | None = None
-
-    def __init__(self, desk: Desk, cache: Path) -> None:
-        self._shelf = read_articles(desk.folder / "articles", Cache(cache))
-        self._examples = {n: [t.description, *(e.input for e in t.examples)] for n, t in desk.tasks.items()}
+    def __init__(self, desk: Desk, cache: Cache) -> None:
+        shelf = read_articles(desk.folder / "articles", cache)
+        self._articles = {entry.article.id: entry.article for entry in shelf}
+        self._tasks = frozenset(desk.tasks)
+        self._embedder = embedder = Embedder(desk.profile.models.embeddings, desk.folder)
+        samples, stock = Samples.of(desk.tasks, embedder, cache), Stock.of(shelf, embedder, cache)
+        self._routers = _LearntOnce[frozenset[str], Router](lambda tasks: Router(tasks, samples, embedder, cache))
+        self._libraries = _LearntOnce[tuple[str, ...] | None, Library](lambda folders: Library(folders, stock, cache))
 
     @classmethod
     def load(cls, desk: Desk, cache: Path) -> "Knowledge":
-        return cls(desk, cache)
+        """Blocks while it learns whatever has changed. Raises DeskError for an article that cannot be read."""
+        knowledge = cls(desk, Cache(cache))
+        if not desk.profile.audiences:
+            knowledge._routers.now(knowledge._tasks)
+            knowledge._libraries.now(None)
+        return knowledge
+
+    @property
+    def notice(self) -> str | None:
+        """Says so if messages are matched by words alone."""
+        return self._embedder.notice
 
     async def triage(self, text: str, scope: Scope) -> Triage:
-        tasks, passages = await self.nearest_tasks(text, scope, 3), await self.search(text, scope, 3)
-        if tasks and max(_overlap(text, e) for e in self._examples[tasks[0]]) >= 0.5:
-            return Triage("task", tasks, passages, [])
-        return Triage("article" if passages else "none", tasks, passages, [])
+        gist = cues.gist(text)
+        return decide(await self._rank(gist, scope), await self._find(gist, scope, HITS_WEIGHED), cues.leaning(gist))
 
     async def search(self, query: str, scope: Scope, limit: int) -> list[Passage]:
-        seen = {article.id for article in self.articles(scope)}
-        passages = [p for entry in self._shelf if entry.article.id in seen for p in entry.passages]
-        scored = [(_overlap(query, f"{p.title} {p.heading} {p.text}"), p) for p in passages]
-        return [p for score, p in sorted(scored, key=lambda pair: -pair[0])[:limit] if score > 0.3]
+        """The best passages first, without those that are clearly unrelated."""
+        return [hit.passage for hit in await self._find(cues.gist(query), scope, limit)]
 
     async def nearest_tasks(self, text: str, scope: Scope, limit: int) -> list[str]:
-        names = [name for name in self._examples if name in scope.tasks]
-        return sorted(names, key=lambda name: -max(_overlap(text, e) for e in self._examples[name]))[:limit]
+        """The likeliest first. Where all of the scope's tasks fit the limit, they come by name instead."""
+        tasks = scope.tasks & self._tasks
+        ranking = await self._rank(cues.gist(text), scope) if len(tasks) > limit else None
+        return ranking.tasks[:limit] if ranking else sorted(tasks)
 
     def article(self, id: str, scope: Scope) -> Article | None:
-        return next((article for article in self.articles(scope) if article.id == id), None)
+        return self._articles.get(id) if within(id, scope.folders) else None
 
     def articles(self, scope: Scope) -> list[Article]:
-        folders = ("",) if scope.folders is None else tuple(f"{folder}/" for folder in scope.folders)
-        return [entry.article for entry in self._shelf if entry.article.id.startswith(folders)]
+        return [article for id, article in self._articles.items() if within(id, scope.folders)]
 
     async def closest(self, text: str, options: Mapping[str, Sequence[str]]) -> str | None:
-        named = [key for key, words in options.items() if any(_overlap(word, text) == 1 for word in words)]
-        return named[0] if len(named) == 1 else None
+        """Which option the text means, if that is clear. Each option comes with the ways to say it."""
+        phrases = [(option, phrase) for option, ways in options.items() for phrase in ways]
+        if not phrases:
+            return None
+        gist = cues.gist(text)
+        vectors = np.array([await self._embedder.embed(phrase) for _, phrase in phrases])
+        return clearly_meant(gist, await self._embedder.embed(gist), phrases, vectors)
 
     async def group(self, texts: Sequence[str]) -> list[list[int]]:
-        return [[i for i, other in enumerate(texts) if other == text] for text in dict.fromkeys(texts)]
+        """The positions of texts that ask the same thing, the largest group first."""
+        gists = [cues.gist(text) for text in texts]
+        return await asyncio.to_thread(lambda: groups(gists, self._embedder.embed_all(gists)))
 
     def confusions(self) -> list[tuple[str, str, str]]:
-        return []
+        """Examples that look more like another task's: the example, its task and the other. Blocks."""
+        return self._routers.now(self._tasks).confusions() if self._tasks else []
 
     def close(self) -> None:
-        pass
+        self._embedder.close()
+
+    async def _rank(self, gist: str, scope: Scope) -> Ranking | None:
+        if not (tasks := scope.tasks & self._tasks):
+            return None
+        router = await self._routers.get(tasks)
+        return router.rank(gist, await self._embedder.embed(gist))
+
+    async def _find(self, gist: str, scope: Scope, limit: int) -> list[Hit]:
+        library = await self._libraries.get(scope.folders)
+        if not library.passages:
+            return []
+        return list(filter(is_related, islice(library.search(gist, await self._embedder.embed(gist)), limit)))

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import yaml
+
 FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:[\w-]+[ \t]*:|#).*?\n|)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "summary"}
 PARAGRAPHS = {"p", "div", "section", "article", "blockquote", "table", "dl", "hr", "details", "figure", "address"}
@@ -47,7 +49,7 @@ def read_markdown(source: str) -> Page:
 
 
 def read_html(source: str) -> Page:
-    import lxml.html  # like the other parsers here, not needed while no article has changed
+    import lxml.html  # like markdown-it, not needed while no article has changed
 
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = lxml.html.document_fromstring(f"{source}<p>".encode(), parser)  # it refuses an empty document
@@ -58,10 +60,12 @@ def read_html(source: str) -> Page:
     title = _one_line((root.findtext(".//title") or "") if top is None else top.text_content())
     lead, *headed = "".join(_flatten(content)).split(HEADING_MARK)
     sections = [Section("", _tidy(lead))]
-    for heading, text in zip(headed[::2], headed[1::2], strict=True):
-        sections.append(Section("" if heading == title else heading, _tidy(text)))
+    trail: dict[str, str] = {}  # the headings above this point, by tag, which sort from h1 down to summary
+    for tag, heading, text in zip(headed[::3], headed[1::3], headed[2::3], strict=True):
+        trail = {outer: words for outer, words in trail.items() if outer < tag} | {tag: heading}
+        sections.append(Section(" › ".join(words for words in trail.values() if words and words != title), _tidy(text)))
     url = root.xpath("string(//link[@rel='canonical']/@href)")
-    return Page(title or None, str(url) or None, [section for section in sections if section.heading or section.text])
+    return Page(title or None, str(url) or None, [section for section in sections if section.text])
 
 
 @cache
@@ -72,23 +76,21 @@ def _markdown() -> Callable[[str], str]:
 
 
 def _front_matter(source: str) -> dict[str, str]:
-    from ruamel.yaml import YAML, YAMLError
-
     try:
-        facts = YAML(typ="base").load(source) or {}
-    except YAMLError as error:
+        facts = yaml.load(source, yaml.CBaseLoader) or {}
+    except yaml.YAMLError as error:
         problem = getattr(error, "problem", error)
-        raise ValueError(f"the front matter is not YAML ({problem}). Put quotes around a value with a colon") from error
+        raise ValueError(f"The front matter is not YAML ({problem}). Put quotes around text with a colon.") from error
     if not isinstance(facts, dict) or not all(isinstance(facts.get(key, ""), str) for key in ("title", "url")):
-        raise ValueError("the front matter must be lines such as `title: Returns` and `url: https://…`")
+        raise ValueError("The front matter must be lines such as `title: Returns` and `url: https://…`.")
     return facts
 
 
 def _flatten(element: Any) -> Iterator[str]:
-    """An element's text, with each heading between two marks."""
+    """An element's text, with marks around each heading's tag and words."""
     tag = element.tag
     if tag in HEADINGS:
-        yield HEADING_MARK + _one_line(element.text_content()) + HEADING_MARK
+        yield HEADING_MARK.join(["", tag, _one_line(element.text_content()), ""])
         return
     if tag == "pre":
         yield f"\n\n{element.text_content()}\n\n"

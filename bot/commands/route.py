@@ -1,0 +1,130 @@
+"""`frontdesk route`: what the embedded decider makes of each line, or how it scores on labelled messages."""
+
+import asyncio
+import sys
+from collections import Counter, defaultdict
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.assembly import build_knowledge
+from bot.settings import Mistake, Settings
+from engine.audience import scope_for, scope_of
+from engine.documents.tables import TableError, rows
+from engine.events import Person, Place
+from engine.knowledge import Knowledge, Scope, Triage
+from tasks import jsonio
+from tasks.desk import Desk
+from tasks.loader import load_desk
+from tasks.problems import suggestion
+
+TEXT_COLUMNS = ("text", "message", "utterance", "sentence", "query", "question", "input")
+LABEL_COLUMNS = ("label", "task", "intent", "category", "expected", "article")
+NOTHING_FITS = ("", "none", "oos")
+VERDICTS = ("right", "offered", "missed", "wrong")
+MOST_CONFUSIONS = 20
+
+
+def run(folder: Path, audience: str | None, labelled: Path | None) -> None:
+    desk = load_desk(folder)
+    scope = _scope(desk, audience)
+    with closing(build_knowledge(desk, Settings.of(folder))) as knowledge:
+        if knowledge.notice:
+            print(knowledge.notice, file=sys.stderr)
+        asyncio.run(_score(knowledge, scope, labelled) if labelled else _route(knowledge, scope))
+
+
+def _scope(desk: Desk, audience: str | None) -> Scope:
+    if audience is None:
+        return scope_for(desk, Person("terminal:me"), Place("terminal", "me"))
+    if audience not in desk.profile.audiences:
+        advice = suggestion(audience, desk.profile.audiences, "Leave out --audience: this desk has none.")
+        raise Mistake(f"There is no audience `{audience}`. {advice}")
+    return scope_of(desk, audience)
+
+
+async def _route(knowledge: Knowledge, scope: Scope) -> None:
+    for number, line in enumerate(sys.stdin.buffer, start=1):
+        try:
+            text = line.decode("utf-8-sig").rstrip("\r\n")
+        except UnicodeDecodeError:
+            raise Mistake(f"Line {number} of the input is not UTF-8 text.") from None
+        triage = await knowledge.triage(text, scope)
+        routed = {"text": text, "decision": triage.decision, "tasks": triage.tasks, "articles": _articles(triage)}
+        sys.stdout.buffer.write(f"{jsonio.dumps(routed)}\n".encode())
+        sys.stdout.flush()
+
+
+def _articles(triage: Triage) -> list[str]:
+    return [passage.article for passage in triage.passages]
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    text: str
+    label: str | None
+    triage: Triage
+
+    @property
+    def got(self) -> str:
+        taken = {"task": self.triage.tasks, "article": _articles(self.triage)}.get(self.triage.decision)
+        return taken[0] if taken else f"({self.triage.decision})"
+
+    @property
+    def verdict(self) -> str:
+        match self.triage.decision:
+            case "none":
+                return "missed" if self.label else "right"
+            case "choose":
+                offered = [choice if isinstance(choice, str) else choice.article for choice in self.triage.choices]
+                return "offered" if self.label is None or self.label in offered else "missed"
+            case _:
+                return "right" if self.got == self.label else "wrong"
+
+
+async def _score(knowledge: Knowledge, scope: Scope, path: Path) -> None:
+    labelled = _read_labelled(path, [*scope.tasks, *(article.id for article in knowledge.articles(scope))])
+    scored = [Scored(text, label, await knowledge.triage(text, scope)) for text, label in labelled]
+    print(f"{'':16}{'messages':>9}" + "".join(f"{verdict:>9}" for verdict in VERDICTS))
+    for name, fits in (("something fits", True), ("nothing fits", False)):
+        if counts := Counter(row.verdict for row in scored if bool(row.label) is fits):
+            shares = "".join(f"{counts[verdict] / counts.total():9.1%}" for verdict in VERDICTS)
+            print(f"{name:16}{counts.total():9}{shares}")
+    confusions = defaultdict(list)
+    for row in scored:
+        if row.verdict in ("missed", "wrong"):
+            confusions[row.label or "(none)", row.got].append(row.text)
+    if confusions:
+        print("\nConfusions, the commonest first:")
+    for (label, got), texts in sorted(confusions.items(), key=lambda pair: -len(pair[1]))[:MOST_CONFUSIONS]:
+        print(f"{len(texts):5}  {label} -> {got}, such as {jsonio.dumps(texts[0][:80])}")
+    if len(confusions) > MOST_CONFUSIONS:
+        print(f"and {len(confusions) - MOST_CONFUSIONS} rarer ones.")
+
+
+def _read_labelled(path: Path, known: list[str]) -> list[tuple[str, str | None]]:
+    """Each message with its task or article, or None where nothing should fit."""
+    try:
+        table = [{name.casefold(): cell.strip() for name, cell in row.items()} for row in rows(path)]
+    except TableError as error:
+        raise Mistake(str(error)) from None
+    except OSError as error:
+        raise Mistake(f"{path}: {error.strerror}") from None
+    if not table:
+        raise Mistake(f"{path} has no messages under a header such as `text,label`.")
+    text, label = (_column(path, names, list(table[0])) for names in (TEXT_COLUMNS, LABEL_COLUMNS))
+    meanings = dict.fromkeys(NOTHING_FITS) | {name.casefold(): name for name in known}
+    messages = [row for row in table if row[text]]
+    if unknown := dict.fromkeys(row[label] for row in messages if row[label].casefold() not in meanings):
+        problems = (
+            f"{path}: `{name}` is no task or article of this audience. {suggestion(name, [*known, 'none'])}"
+            for name in unknown
+        )
+        raise Mistake("\n".join(problems))
+    return [(row[text], meanings[row[label].casefold()]) for row in messages]
+
+
+def _column(path: Path, names: tuple[str, ...], header: list[str]) -> str:
+    if found := next((name for name in names if name in header), None):
+        return found
+    raise Mistake(f"{path} needs a column named `{names[0]}`. Its columns are: {', '.join(header)}.")

@@ -1,0 +1,133 @@
+"""Which task a message asks for: kernel ridge regression over the examples, by meaning and by words.
+
+Each task gets a score that is near 1 on its own examples, and falls to 0 on other tasks' and far from all of them.
+"""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.knowledge import cues
+from engine.knowledge.cache import Arrays, Cache, Floats, fingerprint
+from engine.knowledge.embeddings import Embedder, background
+from engine.knowledge.words import Terms, WordIndex, terms
+from tasks.task import Task
+
+SHARPNESS = 2.0  # how much more a close example counts than a loose one
+WORDS_WEIGHT = 0.4  # beside 1 for meaning
+SMOOTHING = 0.2
+BACKGROUND_CLASH = 0.3  # a background sentence this like an example may well be that task
+MAX_SAMPLES = 16_000  # learning takes memory by their square: a gigabyte here
+NO_TASK = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Samples:
+    """Texts to learn from."""
+
+    tasks: list[str | None]  # None for what a description rules out
+    texts: list[str]
+    vectors: Floats
+
+    @classmethod
+    def of(cls, tasks: Mapping[str, Task], embedder: Embedder, cache: Cache) -> "Samples":
+        each = [_samples(name, task) for name, task in tasks.items()]
+        # In turns, so that past the limit only the tasks with the most examples lose some.
+        ranked = sorted(((turn, pair) for pairs in each for turn, pair in enumerate(pairs)), key=lambda row: row[0])
+        pairs = [pair for _, pair in ranked[:MAX_SAMPLES]]
+        texts = [text for _, text in pairs]
+        return cls([task for task, _ in pairs], texts, embedder.embed_changed(texts, cache, "examples"))
+
+
+def _samples(name: str, task: Task) -> list[tuple[str | None, str]]:
+    purpose, excluded = cues.split_description(task.description)
+    titles = list(task.title.values()) if isinstance(task.title, dict) else [task.title or ""]
+    texts = [re.sub(r"[_-]+", " ", name), purpose, *titles, *(example.input for example in task.examples)]
+    unique = {text.casefold().rstrip("."): text.strip()[: cues.MAX_CHARS] for text in texts if text.strip()}
+    return [*((name, text) for text in unique.values()), *((None, text) for text in excluded)]
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    tasks: list[str]  # the best first
+    evidence: dict[str, float]  # for the first; odds.json says what it is worth
+
+
+class Router:
+    """Learnt for one set of tasks, so that those which a chat may not see have no say in it."""
+
+    def __init__(self, tasks: Collection[str], samples: Samples, embedder: Embedder, cache: Cache) -> None:
+        self._names = names = sorted(tasks)
+        numbers: dict[str | None, int] = {None: NO_TASK} | {name: number for number, name in enumerate(names)}
+        own = [row for row, task in enumerate(samples.tasks) if task in numbers]
+        others = [text for block in background() for text in block]
+        self._texts = [samples.texts[row] for row in own] + others
+        self._labels = np.array([numbers[samples.tasks[row]] for row in own] + [NO_TASK] * len(others))
+        self._vectors = np.concatenate([samples.vectors[own], embedder.background])
+        self._word_scales = _word_scales(self._vectors)
+        source = (self._texts, self._labels.tolist(), embedder.version, embedder.notice)
+        learnt = cache.get(f"router-{fingerprint(names)}", source, self._learn)
+        self._words, self._weights = WordIndex(learnt), learnt["task_weights"]
+
+    def rank(self, text: str, vector: Floats) -> Ranking:
+        question = terms(text)
+        meaning, words = self._vectors @ vector, self._words.likeness(question)
+        scores = self._kernel(meaning, words, float(_word_scales(vector))) @ self._weights
+        order = np.argsort(-scores[:NO_TASK], kind="stable")
+        best = self._labels == order[0]
+        evidence = {
+            "score": scores[order[0]],
+            "runner_up": scores[order[1]] if len(order) > 1 else 0,
+            "no_task": scores[NO_TASK],
+            "words": words[best].max(),
+            "coverage": self._words.coverage(question)[best].max(),
+            "examples": np.log1p(best.sum()),
+            "tasks": np.log(len(order)),
+        }
+        if vector.any():
+            evidence |= {"meaning": meaning[best].max(), "usual_meaning": meaning[best].mean()}
+        return Ranking([self._names[task] for task in order], {name: float(x) for name, x in evidence.items()})
+
+    def confusions(self) -> list[tuple[str, str, str]]:
+        """Each sample that would go to another task had it been left out: its text, its task and that other one."""
+        kernel, targets = self._problem(self._words, [terms(text) for text in self._texts])
+        from scipy.linalg import inv  # slow to import
+
+        inverse = inv(kernel.T, overwrite_a=True, assume_a="pos")
+        left_out = (targets - inverse @ targets / inverse.diagonal()[:, None])[:, :NO_TASK]
+        return [
+            (text, self._names[label], self._names[scores.argmax()])
+            for text, label, scores in zip(self._texts, self._labels, left_out, strict=True)
+            if label != NO_TASK and scores.argmax() != label and scores.max() > BACKGROUND_CLASH
+        ]
+
+    def _learn(self) -> Arrays:
+        from scipy.linalg import solve  # not needed on a warm start
+
+        questions = [terms(text) for text in self._texts]
+        index = WordIndex.build(questions)
+        kernel, targets = self._problem(WordIndex(index), questions)
+        weights = solve(kernel.T, targets, overwrite_a=True, check_finite=False, assume_a="pos")
+        return index | {"task_weights": np.ascontiguousarray(weights)}
+
+    def _problem(self, words: WordIndex, questions: Sequence[Terms]) -> tuple[Floats, Floats]:
+        """How alike all samples are, and the scores that they should get: a column a task, and a last for none."""
+        kernel = self._vectors @ self._vectors.T.copy()
+        for row, question in enumerate(questions):
+            kernel[row] = self._kernel(kernel[row], words.likeness(question), self._word_scales[row])
+        idle = np.flatnonzero(self._labels == NO_TASK)
+        clashing = idle[kernel[idle][:, self._labels != NO_TASK].max(axis=1, initial=0) > BACKGROUND_CLASH]
+        kernel[np.diag_indices_from(kernel)] += SMOOTHING
+        kernel[clashing, clashing] += 100  # smoothed until they count for nothing
+        return kernel, np.eye(len(self._names) + 1, dtype=np.float32)[self._labels]
+
+    def _kernel(self, meaning: Floats, words: Floats, word_scale: float) -> Floats:
+        by_meaning = np.expm1(SHARPNESS * meaning) / np.float32(np.expm1(SHARPNESS))
+        return np.asarray(by_meaning + words * self._word_scales * word_scale, np.float32)
+
+
+def _word_scales(vectors: Floats) -> Floats:
+    """Where the model cannot read a text, its words carry the weight of its meaning too."""
+    return np.asarray(np.sqrt(WORDS_WEIGHT + ~vectors.any(axis=-1)), np.float32)

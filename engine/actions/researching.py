@@ -13,7 +13,7 @@ from engine.actions.web import WebReader
 from engine.model.prompt_text import OUTSIDE_TEXT_CHARS, cut
 
 if TYPE_CHECKING:
-    from engine.knowledge import Knowledge, Scope
+    from engine.knowledge import Knowledge, Passage, Scope
 
 USUAL_RESULTS = 4
 MAX_RESULTS = 8
@@ -53,7 +53,7 @@ class Search:
         passages, links = await asyncio.gather(
             library.knowledge.search(query, library.scope, limit), library.web.search(query)
         )
-        articles = [(Found(passage.article, passage.title, passage.url), passage.text) for passage in passages]
+        articles = [(Found(passage.article, passage.title, passage.url), _snippet(passage)) for passage in passages]
         pages = [
             (Found(link.url, _title(link.title or link.url), link.url), link.content or "")
             for link in links or ()
@@ -96,6 +96,10 @@ class ReadPage:
             raise NoResult("error", "no_article", id=cut(address, TITLE_CHARS))
         page = await library.web.read(address, library.links)
         return Found(address, _title(page.title or address), address), page.text
+
+
+def _snippet(passage: "Passage") -> str:
+    return passage.text if passage.heading in ("", passage.title) else f"{passage.heading}: {passage.text}"
 
 
 def _title(text: str) -> str:

@@ -28,7 +28,7 @@ class Shelf:
     """One article, which only an unlimited scope may see."""
 
     returns = SimpleNamespace(
-        id="returns", article="returns", title="Returns", url="https://help.test/returns", text=RETURNS
+        id="returns", article="returns", title="Returns", heading="Rules", url="https://help.test/returns", text=RETURNS
     )
 
     async def search(self, query, scope, limit):
@@ -105,6 +105,7 @@ async def test_search_lists_articles_and_the_web_and_every_source_is_shown(site,
 async def test_articles_are_still_found_when_the_search_service_fails(site, tools):
     result = await tools(search=site.at("127.0.0.1", "")).run("search", {"query": "returns"})
     assert [source.id for source in result.sources] == ["returns"]
+    assert "Rules: Rule 0 is" in result.content
     assert result.content.endswith("only articles were searched.")
 
 

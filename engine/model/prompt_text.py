@@ -11,7 +11,7 @@ _DENSE = b'0123456789{}[]":,.-_/\n'
 
 
 def count_tokens(text: str) -> int:
-    """An estimate that errs high: digits, punctuation and other scripts cost far more than English letters."""
+    """A quick estimate: digits, punctuation and other scripts cost far more than English letters."""
     plain = text.encode("ascii", "ignore")
     letters = len(plain.translate(None, _DENSE))
     other_bytes = len(text.encode(errors="replace")) - len(plain)

@@ -20,7 +20,7 @@ async def if_possible(call: Awaitable[T], seconds: float = 3, *, obey_rate: bool
     except (TryLater, Undeliverable, Moved, TimeoutError) as error:
         if obey_rate and isinstance(error, TryLater) and error.after:
             raise
-        log.debug("an optional call failed: %r", error)
+        log.debug("went on without it: %r", error)
         return None
 
 

@@ -30,6 +30,14 @@ class Pace:
         self._returns[key] = returns
         return start - now
 
+    def take_spare(self, key: str = "") -> bool:
+        """Spend a token only if it needs no waiting."""
+        returns = self._returns.get(key)
+        if returns and len(returns) == self._tokens and returns[0] > self._clock():
+            return False
+        self.reserve(key)
+        return True
+
     async def wait(self, key: str = "") -> None:
         if delay := self.reserve(key):
             await asyncio.sleep(delay)

@@ -10,7 +10,7 @@ from adapters.channel import TryLater, Undeliverable
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE_SECONDS = 0.1
-LONGEST_PAUSE_SECONDS = 30.0
+LONGEST_PAUSE_SECONDS = 10.0
 RECHECK_SECONDS = 60  # a platform that calls us says nothing when it stops, so we ask
 
 

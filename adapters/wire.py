@@ -18,15 +18,15 @@ T = TypeVar("T")
 FILE_LIMIT_MB = 20  # the most that Telegram lets a bot download
 TOO_LARGE = f"the file is larger than {FILE_LIMIT_MB} MB"
 CONNECTIONS = 256
-ANSWER_SECONDS = 20
+ANSWER_SECONDS = 10
 
 
 class Pool:
-    """Connections to one platform, opened on first use. A request may queue for one as long as it takes."""
+    """Connections to one platform, opened on first use. A request may queue for one for minutes."""
 
     def __init__(self, url: str, answer_seconds: float = ANSWER_SECONDS) -> None:
         self._url = URL(url)
-        self._timeout = aiohttp.ClientTimeout(sock_connect=10, sock_read=answer_seconds)
+        self._timeout = aiohttp.ClientTimeout(total=300, sock_connect=10, sock_read=answer_seconds)
         self._session: aiohttp.ClientSession | None = None
 
     @property

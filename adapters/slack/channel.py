@@ -16,15 +16,15 @@ from adapters.slack.diagnosis import diagnose
 from adapters.slack.directory import Directory
 from adapters.slack.drawing import TEXT_LENGTH, draw
 from adapters.slack.markup import escaped_length
-from adapters.slack.reading import Reader
+from adapters.slack.reading import OUTSIDE_THREAD, Reader
 from adapters.slack.receiving import Endpoint, SocketMode
 from adapters.splitting import split
 from adapters.wire import check_size
 from engine.events import File, Place
 from engine.messages import Content
 
-INERT = {"mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
 WORKING, DELIVERED = "eyes", "white_check_mark"  # reactions: an ordinary bot has no typing signal
+QUICK_SECONDS = 0.3  # a reply this quick needs no signal
 WORKING_SECONDS = 30  # some turns end without a reply
 
 
@@ -55,6 +55,7 @@ class Slack:
             raise ValueError("Slack needs SLACK_APP_TOKEN (for Socket Mode) or SLACK_SIGNING_SECRET (for HTTP)")
         self._paced = paced
         self._pace = Pace(4, 4)
+        self._working_pace = Pace(20, 60)  # Slack's rate for removing reactions, so that none is left behind
         self._answered: dict[tuple[str, str | None], asyncio.Event] = {}
 
     @property
@@ -75,7 +76,7 @@ class Slack:
 
     async def post(self, place: Place, content: Content) -> str:
         await self._wait_to_send(place.chat)
-        posted = await _show(content, partial(self._api.client.chat_postMessage, **_address(place), **INERT))
+        posted = await _show(content, partial(self._api.client.chat_postMessage, **_address(place)))
         if answered := self._answered.get((place.chat, place.thread)):
             answered.set()
         return str(posted["ts"])
@@ -86,14 +87,16 @@ class Slack:
 
     async def rewrite(self, place: Place, ref: str, content: Content) -> None:
         first, *overflow = self.split(content)
-        await _show(first, partial(self._api.client.chat_update, channel=place.chat, ts=ref, **INERT))
+        await _show(first, partial(self._api.client.chat_update, channel=place.chat, ts=ref))
         for part in overflow:
             await self.post(place, part)
 
     async def whisper(self, place: Place, person: str, receipt: str | None, text: str) -> None:
-        user = person.removeprefix("slack:")
+        # It has to appear where the presser is looking. In a thread that has no replies yet it is never shown.
+        thread = None if receipt == OUTSIDE_THREAD else place.thread
+        address: dict[str, Any] = {"channel": place.chat, "thread_ts": thread, "user": person.removeprefix("slack:")}
         for part in self.split(Content(text)):
-            await _show(part, partial(self._api.client.chat_postEphemeral, user=user, **_address(place), **INERT))
+            await _show(part, partial(self._api.client.chat_postEphemeral, **address))
 
     async def erase(self, place: Place, ref: str) -> None:
         """Slack lets a bot delete only its own messages."""
@@ -130,13 +133,15 @@ class Slack:
             await self._pace.wait(chat)
 
     async def _show_working(self, place: Place, ref: str) -> None:
-        client = self._api.client
+        client, answered, shown = self._api.client, self._answered[place.chat, place.thread], False
         try:
-            await if_possible(attempt(client.reactions_add(channel=place.chat, timestamp=ref, name=WORKING)))
-            await if_possible(self._answered[place.chat, place.thread].wait(), WORKING_SECONDS)
+            if not await if_possible(answered.wait(), QUICK_SECONDS) and (shown := self._working_pace.take_spare()):
+                await if_possible(attempt(client.reactions_add(channel=place.chat, timestamp=ref, name=WORKING)))
+                await if_possible(answered.wait(), WORKING_SECONDS)
         finally:
             del self._answered[place.chat, place.thread]
-            await if_possible(attempt(client.reactions_remove(channel=place.chat, timestamp=ref, name=WORKING)))
+            if shown:
+                await if_possible(attempt(client.reactions_remove(channel=place.chat, timestamp=ref, name=WORKING)))
 
 
 def _address(place: Place) -> dict[str, Any]:

@@ -35,9 +35,9 @@ async def diagnose(
 
 
 def _needed_scopes() -> set[str]:
-    from ruamel.yaml import YAML  # only `check --live` needs it, so it stays out of start-up
+    import yaml  # only `check --live` needs it, so it stays out of start-up
 
-    return set(YAML(typ="safe").load(MANIFEST)["oauth_config"]["scopes"]["bot"])
+    return set(yaml.safe_load(MANIFEST.read_bytes())["oauth_config"]["scopes"]["bot"])
 
 
 async def _problem_in(chat: str, api: Api, directory: Directory) -> str | None:
@@ -51,6 +51,6 @@ async def _problem_in(chat: str, api: Api, directory: Directory) -> str | None:
         return "it is archived"
     if channel.get("is_member") is False:
         return "the bot is not a member. Type /invite there to add it"
-    if await directory.staff_only.eventually(chat) is False:
+    if await directory.has_known_outsiders(chat):
         return "guests or another organisation can read it, and would see customers' cases"
     return None

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 
 from adapters.channel import TryLater
 from adapters.errands import Errands, if_possible
@@ -20,6 +20,8 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 1.5  # half of what Slack allows for an acknowledgement
 LOOKUP_SECONDS = 60
 RETRY_SECONDS = 5
+REMEMBERED = 20_000
+CALLS_AT_ONCE = 64  # of each kind, so that slow look-ups leave connections free for replies
 FEW_MEMBERS = 30  # for more, reading the list of all users takes fewer calls than asking about each
 SHARED_FLAGS = ("is_ext_shared", "is_pending_ext_shared")
 
@@ -32,10 +34,13 @@ class Lookups(Generic[T]):
     ) -> None:
         self._ask = ask
         self._errands = errands
-        self._calls: TTLCache[str, tuple[asyncio.Task[T | None], asyncio.Task[Any]]] = TTLCache(20_000, seconds, clock)
-        self._failed: TTLCache[str, bool] = TTLCache(20_000, RETRY_SECONDS, clock)
+        self._calls: TTLCache[str, tuple[asyncio.Task[T | None], asyncio.Task[Any]]] = TTLCache(
+            REMEMBERED, seconds, clock
+        )
+        self._failed: TTLCache[str, bool] = TTLCache(REMEMBERED, RETRY_SECONDS, clock)
+        self._slots = asyncio.Semaphore(CALLS_AT_ONCE)
 
-    def start(self, key: str) -> tuple[asyncio.Task[T | None], asyncio.Task[Any]]:
+    def _start(self, key: str) -> tuple[asyncio.Task[T | None], asyncio.Task[Any]]:
         """The call, and a task that ends with it or when patience runs out."""
         known = self._calls.get(key)
         if known is None or (known[0].done() and known[0].result() is None and key not in self._failed):
@@ -45,12 +50,12 @@ class Lookups(Generic[T]):
 
     async def soon(self, key: str) -> T | None:
         """None if Slack cannot tell in time. The call goes on, for whoever asks next."""
-        call, patience = self.start(key)
+        call, patience = self._start(key)
         await asyncio.shield(patience)
         return call.result() if call.done() else None
 
     async def eventually(self, key: str) -> T | None:
-        return await asyncio.shield(self.start(key)[0])
+        return await asyncio.shield(self._start(key)[0])
 
     def forget(self, key: str | None = None) -> None:
         if key is None:
@@ -59,7 +64,8 @@ class Lookups(Generic[T]):
             self._calls.pop(key, None)
 
     async def _call(self, key: str) -> T | None:
-        answer = await if_possible(self._ask(key), LOOKUP_SECONDS)
+        async with self._slots:
+            answer = await if_possible(self._ask(key), LOOKUP_SECONDS)
         if answer is None:
             self._failed[key] = True
         return answer
@@ -68,23 +74,42 @@ class Lookups(Generic[T]):
 class Directory:
     def __init__(self, api: Api, errands: Errands, clock: Callable[[], float] = time.monotonic) -> None:
         self._api = api
-        self.people = Lookups(self._person, 300, errands, clock)
-        self.staff_only = Lookups(self._has_only_employees, 60, errands, clock)
+        self._people = Lookups(self._profile, 300, errands, clock)
+        self._staff_only = Lookups(self._has_only_employees, 60, errands, clock)
         self._employees = Lookups(self._all_employees, 600, errands, clock)
+        self._outsiders: LRUCache[str, Person] = LRUCache(REMEMBERED)
+
+    async def person(self, seen: Person) -> Person:
+        """As the profile has it, else as the event showed. A failed look-up never promotes a known outsider."""
+        found = await self._people.soon(seen.id.removeprefix("slack:"))
+        if found is None:
+            return self._outsiders.get(seen.id, seen)
+        if found.outsider:
+            self._outsiders[seen.id] = found
+        else:
+            self._outsiders.pop(seen.id, None)
+        return found
+
+    async def is_staff_only(self, channel: str) -> bool:
+        """False also when Slack cannot tell in time."""
+        return bool(await self._staff_only.soon(channel))
+
+    async def has_known_outsiders(self, channel: str) -> bool:
+        return await self._staff_only.eventually(channel) is False
 
     async def notice(self, event: dict[str, Any]) -> None:
         """Forget what an event makes untrue."""
         match event:
             case {"type": "member_joined_channel" | "member_left_channel" | "channel_shared", "channel": str(channel)}:
-                self.staff_only.forget(channel)
+                self._staff_only.forget(channel)
             case {"type": "user_change", "user": {"id": str(changed)}}:
-                self.people.forget(changed)
+                self._people.forget(changed)
                 user = read_as(User, event["user"])
                 if user is None or _describe(user, await self._api.me()).outsider:
-                    self.staff_only.forget()
+                    self._staff_only.forget()
                     self._employees.forget()
 
-    async def _person(self, user_id: str) -> Person | None:
+    async def _profile(self, user_id: str) -> Person | None:
         answer = await attempt(self._api.client.users_info(user=user_id, include_locale=True))
         user = read_as(User, answer.get("user"))
         return _describe(user, await self._api.me()) if user else None
@@ -101,7 +126,7 @@ class Directory:
         members.discard((await self._api.me()).user_id)
         if len(members) > FEW_MEMBERS:
             members -= await self._employees.eventually("") or set()
-        people = await asyncio.gather(*map(self.people.eventually, list(members)[:FEW_MEMBERS]))
+        people = await asyncio.gather(*map(self._people.eventually, list(members)[:FEW_MEMBERS]))
         if any(person and person.outsider for person in people):
             return False
         return True if len(members) <= FEW_MEMBERS and all(people) else None

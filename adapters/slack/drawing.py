@@ -10,6 +10,7 @@ TEXT_LENGTH = 3_000  # what one section holds, and safely below the 4,000 at whi
 HEADER_LENGTH = 150
 LABEL_LENGTH = 75
 BUTTONS_A_BLOCK = 25
+INERT = {"mrkdwn": False, "parse": "none", "link_names": False, "unfurl_links": False, "unfurl_media": False}
 
 
 def draw(content: Content, *, links: bool = True) -> dict[str, Any]:
@@ -29,7 +30,7 @@ def draw(content: Content, *, links: bool = True) -> dict[str, Any]:
         row = content.buttons[start : start + BUTTONS_A_BLOCK]
         blocks.append({"type": "actions", "elements": [_button(button) for button in row]})
     # `text` is what notifications and screen readers use.
-    return {"text": escape(whole), "blocks": blocks, "parse": "none", "link_names": False}
+    return {"text": escape(whole), "blocks": blocks, **INERT}
 
 
 def _plain(text: str) -> dict[str, Any]:

@@ -4,8 +4,10 @@ import asyncio
 import re
 from datetime import UTC, datetime
 from typing import Any, Literal
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
+from msgspec.structs import replace
 
 from adapters.channel import Arrival
 from adapters.slack.api import Api
@@ -16,6 +18,7 @@ from adapters.wire import read_as
 from engine.events import File, Person, Place, Pressed, Said, conversation_id
 from engine.messages import new_id
 
+OUTSIDE_THREAD = "outside thread"  # the receipt for a press on a top-level message
 HUMAN_SUBTYPES = (None, "file_share", "thread_broadcast", "me_message")
 KINDS: dict[str, Literal["photo", "voice", "video"]] = {"image": "photo", "audio": "voice", "video": "video"}
 
@@ -25,6 +28,7 @@ class Reader:
         self._api = api
         self._directory = directory
         self._first_ts: LRUCache[int, str] = LRUCache(10_000)
+        self._queues: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def read(self, body: dict[str, Any]) -> Arrival | None:
         match body:
@@ -84,20 +88,20 @@ class Reader:
             Person(f"slack:{user.id}", user.name or "", outsider=bool(user.team_id) and not me.is_ours(user.team_id)),
             Place("slack", chat, thread or (None if direct else card), direct),
         )
-        pressed = Pressed(_time(str(action.action_ts)), person, place, action.value or action.action_id)
+        receipt = OUTSIDE_THREAD if thread in (None, card) else None
+        pressed = Pressed(_time(str(action.action_ts)), person, place, action.value or action.action_id, receipt)
         return _arrival(f"{user.id}:{pressed.button}:{action.action_ts}:{press.trigger_id or new_id()}", pressed)
 
     async def _who_and_where(self, seen: Person, where: Place) -> tuple[Person, Place]:
         """What the event shows, improved by what the directory can tell in time."""
-        asking = self._directory.people.soon(seen.id.removeprefix("slack:"))
-        if where.private:
-            person = await asking or seen
-            outsiders = person.outsider
-        else:
-            found, staff_only = await asyncio.gather(asking, self._directory.staff_only.soon(where.chat))
-            person = found or seen
-            outsiders = where.outsiders or person.outsider or not staff_only
-        return person, Place("slack", where.chat, where.thread, where.private, outsiders)
+        directory = self._directory
+        # One at a time, or a message that finds the answers ready would overtake the one that waited for them.
+        async with self._queues.setdefault((seen.id, where.chat), asyncio.Lock()):
+            if where.private:
+                person, staff_only = await directory.person(seen), True
+            else:
+                person, staff_only = await asyncio.gather(directory.person(seen), directory.is_staff_only(where.chat))
+        return person, replace(where, outsiders=where.outsiders or person.outsider or not staff_only)
 
 
 def _arrival(detail: str, event: Said | Pressed) -> Arrival:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -15,7 +16,8 @@ from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
 from slack_bolt.middleware.async_middleware import AsyncMiddleware
 
-from adapters.channel import Inbox, TryLater
+from adapters.channel import Inbox, TryLater, Undeliverable
+from adapters.errands import if_possible
 from adapters.reception import RECHECK_SECONDS, Reception, reason_of
 from adapters.slack.api import Api, attempt
 from adapters.slack.reading import Reader
@@ -24,14 +26,14 @@ from adapters.wire import Pool
 log = logging.getLogger(__name__)
 
 PATH = "/slack/events"
+LOST = "the connection to Slack was lost"
 HEARTBEAT_SECONDS = 10
 STEADY_SECONDS = 5  # a socket that lasted this long was sound, and is replaced without a pause
 MALFORMED = (ValueError, TypeError, AttributeError, LookupError, RecursionError)  # how Bolt fails on a strange body
 
 
 class Intake(AsyncMiddleware):
-    """Runs after Bolt's signature check, in place of a listener: Bolt acknowledges, and skips its listeners,
-    whenever its own `auth.test` fails."""
+    """Runs after Bolt's signature check. It is no listener, since Bolt skips those yet acks if `auth.test` fails."""
 
     def __init__(self, reader: Reader, inbox: Inbox) -> None:
         self._reader = reader
@@ -118,13 +120,22 @@ class SocketMode:
         # The reader outlives this step: a socket that Slack is about to close still delivers while the next one opens.
         spent = asyncio.Event()
         reader = tasks.create_task(_read(socket, app, tasks, spent))
-        loop = asyncio.get_running_loop()
-        opened = loop.time()
-        await spent.wait()
+        opened = time.monotonic()
+        while not await if_possible(spent.wait(), RECHECK_SECONDS):
+            await self._check_bot_token()
         if reader.done():
-            self._reception.trouble = "the connection to Slack was lost"
-        if loop.time() - opened < STEADY_SECONDS and not (reader.done() and reader.result()):
-            raise TryLater("the connection to Slack was lost")
+            self._reception.trouble = LOST
+        if time.monotonic() - opened < STEADY_SECONDS and not (reader.done() and reader.result()):
+            raise TryLater(LOST)
+
+    async def _check_bot_token(self) -> None:
+        """The socket has a token of its own, and stays open when this one is revoked."""
+        try:
+            await self._api.check_token()
+        except (TryLater, Undeliverable) as error:
+            self._reception.trouble = error.reason
+        else:
+            self._reception.trouble = None
 
 
 async def _read(
@@ -132,14 +143,15 @@ async def _read(
 ) -> bool:
     """Returns whether the socket delivered anything."""
     delivered = False
-    async with socket:
-        async for frame in socket:
-            match _parse(frame):
-                case {"type": "disconnect"}:
-                    spent.set()
-                case {"envelope_id": envelope_id} as envelope:
-                    delivered = True
-                    tasks.create_task(_answer(socket, app, envelope_id, envelope.get("payload")))
+    with suppress(aiohttp.ClientError, ConnectionError):
+        async with socket:
+            async for frame in socket:
+                match _parse(frame):
+                    case {"type": "disconnect"}:
+                        spent.set()
+                    case {"envelope_id": envelope_id} as envelope:
+                        delivered = True
+                        tasks.create_task(_answer(socket, app, envelope_id, envelope.get("payload")))
     spent.set()
     return delivered
 

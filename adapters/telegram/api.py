@@ -59,7 +59,7 @@ class Transport(BaseRequest):
             raise BadRequest(error.reason) from None
         if response.ok:
             return response.status, body
-        body = body.replace(self._token.rpartition(":")[2].encode(), TOKEN_MARK.encode())  # error pages quote paths
+        body = body.replace(self._token.encode(), TOKEN_MARK.encode())  # error pages quote paths
         if response.status == 404 and not url.endswith(ESSENTIAL_METHODS):  # the library would blame the token
             raise BadRequest("the server has no such method or file")
         if not body.startswith(b"{"):

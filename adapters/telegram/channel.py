@@ -43,6 +43,7 @@ class Telegram:
         self._receiver = Hook(*parts, webhook) if webhook else Polling(*parts)
         self._paced = paced
         self._chat_pace, self._group_pace, self._overall_pace = Pace(4, 4), Pace(20, 60), Pace(30, 1)
+        self._typing_pace = Pace(30, 1)
         self._empty_topics: LRUCache[tuple[str, Content], str] = LRUCache(100)
 
     @property
@@ -106,7 +107,8 @@ class Telegram:
             topic = _address(place).get("message_thread_id")
             await if_possible(attempt(self._bot.send_chat_action(place.chat, ChatAction.TYPING, topic)))
 
-        self._errands.start(show())
+        if self._typing_pace.take_spare():
+            self._errands.start(show())
 
     async def download(self, file: File) -> bytes:
         check_size(file.size)

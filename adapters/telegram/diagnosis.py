@@ -8,7 +8,7 @@ from adapters.telegram.api import Api, attempt
 
 async def diagnose(api: Api, staff_chats: list[str]) -> list[str]:
     try:
-        me = await api.me()
+        me = await attempt(api.bot.get_me())
     except (TryLater, Undeliverable) as error:
         return [f"Telegram: {error.reason}."]
     problems = []

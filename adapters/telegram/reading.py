@@ -14,6 +14,7 @@ from engine.events import File, Person, Place, Pressed, Said, conversation_id
 # Anonymous admins, channels and automatic forwards each share one of these, so they identify nobody.
 SHARED_SENDERS = frozenset({1087968824, 136817688, 777000})
 COMMAND = re.compile(r"/\w+(@\w+)?(?=\s|$)")
+TEXT_KEYS = ("text", "title", "summary", "caption", "credit", "question", "expression", "alternative_text")
 NAMED_ONLY = ("poll", "checklist", "dice", "game", "story", "invoice", "paid_media")
 
 
@@ -21,7 +22,7 @@ class Reader:
     def __init__(self, bot_id: int, username: str) -> None:
         self._bot_id = bot_id
         self._handle = f"@{username}".lower()
-        self._mention = re.compile(rf"(?<![\w/]){re.escape(self._handle)}\b[,:]? ?", re.IGNORECASE)
+        self._mention = re.compile(rf"(?<![\w/]){re.escape(self._handle)}\b[,:]? ?", re.IGNORECASE | re.ASCII)
         self._versions: LRUCache[tuple[int, int], tuple[int, int]] = LRUCache(10_000)
 
     def read(self, update: Update) -> Arrival | None:
@@ -113,7 +114,7 @@ def _quoted(message: Message) -> Quoted | None:
 
 
 def _words(message: Message) -> Iterator[str | None]:
-    yield message.text or message.caption or _rich_text(message.rich_message)
+    yield _rich_text(message.rich_message) or message.text or message.caption or (message.rich_message and "[media]")
     if venue := message.venue:
         yield f"{venue.title}, {venue.address}"
     if spot := message.location:
@@ -133,7 +134,7 @@ def _rich_text(node: Any, between: str = "\n") -> str:
         parts = (
             _rich_text(value, "" if name == "text" else "\n")
             for name, value in node.items()
-            if name in ("text", "title", "question", "expression", "alternative_text") or isinstance(value, list | dict)
+            if name in TEXT_KEYS or isinstance(value, list | dict)
         )
         return "\n".join(filter(None, parts))
     return node if isinstance(node, str) else ""

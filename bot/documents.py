@@ -4,9 +4,10 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from itertools import count
 from zoneinfo import ZoneInfo
 
-from bot.assembly import build_knowledge, build_model
+from bot.assembly import build_knowledge
 from bot.finished import FinishedWork
 from bot.settings import Mistake, Settings
 from engine.actions import WebReader, research
@@ -17,6 +18,7 @@ from engine.documents.finished import key_of
 from engine.documents.inquiry import NEEDS_MODEL
 from engine.knowledge import Knowledge, Scope
 from engine.model import Model
+from engine.model.client import MAX_REST_SECONDS
 from engine.pipelines import Run, RunResult
 from tasks.desk import Desk
 from tasks.pipeline import Pipeline
@@ -101,10 +103,16 @@ async def open_documents(desk: Desk, settings: Settings, learn: bool = True) -> 
     """Without `learn` the embedding model is not loaded, so texts cannot be routed nor articles searched."""
     async with AsyncExitStack() as stack:
         knowledge = stack.enter_context(closing(build_knowledge(desk, settings))) if learn else None
-        model = build_model(desk, settings)
-        named = desk.profile.models.extraction
-        extraction_model = build_model(desk, settings, named) if named else None
+        model = _tireless_model(desk, settings, settings.get("FRONTDESK_MODEL"))
+        extraction_model = model and _tireless_model(desk, settings, desk.profile.models.extraction)
         web = WebReader(desk.profile.web)
         for opened in filter(None, (model, extraction_model, web)):
             stack.push_async_callback(opened.close)
         yield Documents(desk, settings, whole(desk), knowledge, model, extraction_model, web)
+
+
+def _tireless_model(desk: Desk, settings: Settings, name: str | None) -> Model | None:
+    """Chat rests a model that has failed. Here that would fail every document behind a bad one, so no rest lasts."""
+    settings.url("OPENAI_BASE_URL")  # refuses a malformed one
+    clock = count(step=MAX_REST_SECONDS + 1).__next__
+    return Model.for_desk(desk.profile.models, name, settings.environ, clock) if name else None

@@ -1,7 +1,8 @@
 # Regular expressions for the phrases that code looks for in a document. Case is ignored.
 page_number:
-  - '\b(?:page|página|pág\.) ?\d+(?: ?(?:of|de|/) ?\d+)?'
-  - '第 ?\d+ ?页(?:[ ，,/]*共 ?\d+ ?页)?'
+  - '\b(?:page|página|pág\.) ?\d+ ?(?:of|de|/) ?\d+'
+  - '(?:^|[-–—|·\f\t]) ?(?:page|página|pág\.) ?\d+ *$'
+  - '第 ?\d+ ?页[ ，,/]*共 ?\d+ ?页|^第 ?\d+ ?页$'
   - '^[ \f]*- ?\d+ ?- *$'
 sign_off:
   - '--\s*$'

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from engine.documents.phrases import pattern
 from engine.model import count_tokens
 
-MARGIN_LINES = 2  # how far from a page break a header or footer may be
 MARGIN_REPEATS = 3
+MARGIN_SHARE = 0.8  # of the pages
 BOILERPLATE_CHARACTERS = 120  # a shorter repeat, such as "Status: done", may well be content
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[> \t]*", re.MULTILINE)
 _JOINTS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?;] )|(?<=[。！？；])", r"(?<= )", r"(?<=.)")  # the best first
@@ -24,14 +24,14 @@ def _without_margins(text: str) -> Iterator[str]:
     filled = [at for at, line in enumerate(lines) if line.strip(" \t")]
     margins: dict[int, str] = {}
     for position, at in enumerate(filled):
-        if "\f" in lines[at] or pattern("page_number").search(lines[at]):
-            for near in filled[max(position - MARGIN_LINES, 0) : position + MARGIN_LINES]:
+        if position == 0 or "\f" in lines[at] or pattern("page_number").search(lines[at]):
+            for near in filled[max(position - 1, 0) : position + 2]:
                 margins[near] = pattern("page_number").sub("", lines[near]).strip()
     counts = Counter(margins.values())
     pages = max(text.count("\f"), len(pattern("page_number").findall(text)))
     seen: set[str] = set()
     for at, line in enumerate(lines):
-        if at in margins and counts[margins[at]] >= max(MARGIN_REPEATS, pages * 0.8):
+        if at in margins and counts[margins[at]] >= max(MARGIN_REPEATS, pages * MARGIN_SHARE):
             if margins[at] in seen:
                 continue
             seen.add(margins[at])

@@ -36,7 +36,11 @@ def mentions(field: Field, message: Message, context: Context) -> Iterator[Menti
         if (evidence := _evidence(field, quantity, message, context)) is None:
             continue
         numbers = quantity.numbers
-        if len(numbers) > 1 and "," in message.text[quantity.start : quantity.end] and _groups_by_comma(context.language):
+        if (
+            len(numbers) > 1
+            and "," in message.text[quantity.start : quantity.end]
+            and _groups_by_comma(context.language)
+        ):
             numbers = numbers[:1]
         if field.type == "money" and quantity.currencies is not None and context.currency not in quantity.currencies:
             reading: Reading = Invalid("foreign_currency")
@@ -70,7 +74,7 @@ def _evidence(field: Field, quantity: Quantity, message: Message, context: Conte
     alone = message.is_all(quantity.start, quantity.end)
     words = message.folded[quantity.start : quantity.end]
     if quantity.use == "priced":
-        return Evidence.SURE if field.type == "money" else Evidence.FAINT if alone else None
+        return Evidence.SURE if field.type == "money" else Evidence.FAINT
     if words == "once" and context.language != "es":  # eleven, in Spanish
         return None
     if field.type != "money":
@@ -91,7 +95,7 @@ def _groups_by_comma(language: str) -> bool:
     return get_group_symbol(language) == ","
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def quantities(message: Message) -> list[Quantity]:
     """Every number that is not part of a code, date, time, phone number, address or percentage."""
     numbered = [index for index, token in enumerate(message.tokens) if "number" in token.roles]
@@ -136,7 +140,9 @@ def _currency(message: Message, index: int) -> frozenset[str] | None:
     return frozenset(token.roles["currency"].split())
 
 
-def _priced(message: Message, index: int, free_from: int) -> tuple[int, int, tuple[Decimal, ...], frozenset[str] | None]:
+def _priced(
+    message: Message, index: int, free_from: int
+) -> tuple[int, int, tuple[Decimal, ...], frozenset[str] | None]:
     """The number's first and last token, value and currency, taking in the signs and small change around it."""
     first = last = index
     numbers = message.at(index).roles["number"]
@@ -219,7 +225,9 @@ def _is_label(message: Message, first: int, last: int, like_a_phone: bool) -> bo
         return True
     if has(before, "cue"):
         return False
-    street_follows = any(has(at, "street") for at in range(last + 1, last + 4)) and not has(last + 1, "stop", "follower")
+    street_follows = any(has(at, "street") for at in range(last + 1, last + 4)) and not has(
+        last + 1, "stop", "follower"
+    )
     return street_follows or any(has(at, "street") for at in range(first - _ADDRESS_TOKENS, first))
 
 

@@ -77,7 +77,7 @@ def spellings(text: Text | None) -> list[str]:
     return [] if text is None else [text] if isinstance(text, str) else list(text.values())
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def words(message: Message) -> list[Word]:
     light = {place for token in message.tokens if "light" in token.roles for place in range(token.start, token.end)}
     return [
@@ -113,7 +113,9 @@ def _names(options: tuple[tuple[str, str], ...]) -> list[Name]:
             names.append(Name(key, spelt, stems, frozenset(word.stem for word in said if not word.light)))
             continue
         # A part of "don't want it" may mean the opposite, so only longer parts that keep the negation will do.
-        parts = {stems[start:end] for start in range(negations[0] + 1) for end in (-1 if said[-1].light else None, None)}
+        parts = {
+            stems[start:end] for start in range(negations[0] + 1) for end in (-1 if said[-1].light else None, None)
+        }
         names += [Name(key, spelt, part, frozenset()) for part in parts if part == stems or len(part) > 2]
     return names
 

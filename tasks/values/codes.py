@@ -113,7 +113,12 @@ def _ends(field: Field, message: Message, words: list[re.Match[str]], first: int
         gap = message.text[ends[-1] : word.start()]
         if not _GAP.fullmatch(gap) or (field.pattern is None and " " in gap):
             break
-        if " " in gap and word[0].isalpha() and not word[0].isupper() and not message.is_all(words[first].start(), word.end()):
+        if (
+            " " in gap
+            and word[0].isalpha()
+            and not word[0].isupper()
+            and not message.is_all(words[first].start(), word.end())
+        ):
             break
         ends.append(word.end())
     return ends
@@ -151,7 +156,7 @@ def _is_price_or_date(message: Message, start: int, end: int) -> bool:
     return in_a_figure or end - 1 in _prices_and_dates(message)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _prices_and_dates(message: Message) -> frozenset[int]:
     spans = [(quantity.start, quantity.end) for quantity in quantities(message) if quantity.use == "priced"]
     spans += [

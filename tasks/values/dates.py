@@ -82,7 +82,7 @@ def check(field: Field, day: date, context: Context) -> Reading:
     return Invalid("not_past" if field.when == "past" else "not_future")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def date_phrases(message: Message) -> list[Phrase]:
     """The longest form at each place, from left to right."""
     forms = _forms_by_first_role()
@@ -138,7 +138,9 @@ def _fits(message: Message, index: int, role: str) -> bool:
     if role == "short_year" and not message.has(index + 1, "year_mark"):
         return message.at(index).end >= message.core[1] or message.at(index - 1).text in ("-", "'", "/")
     clock = message.at(index + 1).text == ":" and message.touches_next(index + 1)
-    return not clock and (message.has(index + 1, "nth") or not message.has(index + 1, "currency", "cents", "not_counted"))
+    return not clock and (
+        message.has(index + 1, "nth") or not message.has(index + 1, "currency", "cents", "not_counted")
+    )
 
 
 def _evidence(message: Message, first: int, last: int, parts: Meanings) -> Evidence | None:

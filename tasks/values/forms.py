@@ -15,7 +15,9 @@ from tasks.values.reading import Context, Evidence, Invalid, Mention, Reading
 _LABEL_REACH = 4  # words between a field's name and its value
 
 
-def find(fields: Mapping[str, Field], message: str, context: Context, expecting: str | None = None) -> dict[str, Reading]:
+def find(
+    fields: Mapping[str, Field], message: str, context: Context, expecting: str | None = None
+) -> dict[str, Reading]:
     """Scan free text for the values of closed fields. No words serve two of them.
 
     `expecting` is the field that was just asked for, whose value needs no cue.
@@ -56,9 +58,14 @@ def _apart(spans: list[tuple[int, int]], length: int) -> list[tuple[int, int]]:
 
 
 def _owner(
-    claims: dict[str, Mention], fields: Mapping[str, Field], message: Message, in_order: str | None, expecting: str | None
+    claims: dict[str, Mention],
+    fields: Mapping[str, Field],
+    message: Message,
+    in_order: str | None,
+    expecting: str | None,
 ) -> str | None:
     """The field that some words belong to. Where nothing tells, none gets them, and the form will ask."""
+    claims = {name: mention for name, mention in claims.items() if mention.evidence > Evidence.FAINT} or claims
     if len(claims) == 1:
         return next(iter(claims))
     named = [name for name, mention in claims.items() if _is_named(name, fields[name], mention, message)]

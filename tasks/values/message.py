@@ -10,7 +10,9 @@ from tasks.values.lexicon import PIECE, Meanings, lexicon
 from tasks.values.numerals import number_at
 from tasks.values.spelling import fold, normalise
 
-_SPACED_THOUSANDS = re.compile(r"(?<![0-9a-z][-/#:])(?<![a-z])[1-9][0-9]{0,2}(?: [0-9]{3}){1,4}(?:[.,][0-9]+)?(?![0-9])")
+_SPACED_THOUSANDS = re.compile(
+    r"(?<![0-9a-z][-/#:])(?<![a-z])[1-9][0-9]{0,2}(?: [0-9]{3}){1,4}(?:[.,][0-9]+)?(?![0-9])"
+)
 _DATE_IN_FIGURES = re.compile(r"([0-9]{1,4})([-/.])([0-9]{1,2})(?:\2([0-9]{1,4}))?")
 
 
@@ -46,7 +48,7 @@ class Message:
         return start <= self.core[0] and self.core[1] <= end
 
 
-@lru_cache(maxsize=64)  # a turn reads the same few messages once for each field
+@lru_cache(maxsize=16)  # a turn reads the same few messages once for each field
 def scan(typed: str) -> Message:
     text = normalise(typed)
     folded = fold(text)

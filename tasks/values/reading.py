@@ -10,7 +10,15 @@ Stored: TypeAlias = str | int | bool
 """A value as plain JSON: money and numbers are decimal strings, and dates are ISO."""
 
 Why: TypeAlias = Literal[
-    "unreadable", "foreign_currency", "not_positive", "too_low", "too_high", "too_precise", "too_long", "not_past", "not_future"
+    "unreadable",
+    "foreign_currency",
+    "not_positive",
+    "too_low",
+    "too_high",
+    "too_precise",
+    "too_long",
+    "not_past",
+    "not_future",
 ]
 
 

@@ -1,7 +1,7 @@
 """Slack, as the service sees it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -68,8 +68,8 @@ class Slack:
     def routes(self, inbox: Inbox) -> list[web.RouteDef]:
         return self._receiver.routes(inbox)
 
-    async def diagnose(self, staff_chats: list[str]) -> list[str]:
-        return await diagnose(self._api, self._directory, self._receiver, staff_chats)
+    async def diagnose(self, staff_chats: Sequence[str], other_chats: Sequence[str] = ()) -> list[str]:
+        return await diagnose(self._api, self._directory, self._receiver, staff_chats, other_chats)
 
     def split(self, content: Content) -> list[Content]:
         return split(content, TEXT_LENGTH, escaped_length)

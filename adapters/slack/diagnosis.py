@@ -1,5 +1,6 @@
 """What is wrong with an app's set-up, in words for the person who can mend it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from adapters.channel import TryLater, Undeliverable
@@ -11,7 +12,11 @@ MANIFEST = Path(__file__).with_name("manifest.yaml")
 
 
 async def diagnose(
-    api: Api, directory: Directory, receiver: SocketMode | Endpoint, staff_chats: list[str]
+    api: Api,
+    directory: Directory,
+    receiver: SocketMode | Endpoint,
+    staff_chats: Sequence[str],
+    other_chats: Sequence[str],
 ) -> list[str]:
     try:
         granted = (await attempt(api.client.auth_test())).headers.get("X-OAuth-Scopes")
@@ -28,8 +33,8 @@ async def diagnose(
             await receiver.address()
         except (TryLater, Undeliverable) as error:
             problems.append(f"Slack: Socket Mode does not work ({error.reason}). Its token needs connections:write.")
-    for chat in staff_chats:
-        if problem := await _problem_in(chat.removeprefix("slack:"), api, directory):
+    for chat in (*staff_chats, *other_chats):
+        if problem := await _problem_in(chat.removeprefix("slack:"), api, directory, for_staff=chat in staff_chats):
             problems.append(f"Slack channel {chat}: {problem}.")
     return problems
 
@@ -40,7 +45,7 @@ def _needed_scopes() -> set[str]:
     return set(yaml.safe_load(MANIFEST.read_bytes())["oauth_config"]["scopes"]["bot"])
 
 
-async def _problem_in(chat: str, api: Api, directory: Directory) -> str | None:
+async def _problem_in(chat: str, api: Api, directory: Directory, *, for_staff: bool) -> str | None:
     try:
         channel = (await attempt(api.client.conversations_info(channel=chat))).get("channel") or {}
     except Undeliverable as error:
@@ -51,6 +56,6 @@ async def _problem_in(chat: str, api: Api, directory: Directory) -> str | None:
         return "it is archived"
     if channel.get("is_member") is False:
         return "the bot is not a member. Type /invite there to add it"
-    if await directory.has_known_outsiders(chat):
+    if for_staff and await directory.has_known_outsiders(chat):
         return "guests or another organisation can read it, and would see customers' cases"
     return None

@@ -17,7 +17,7 @@ from engine.events import Person
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 1.5  # half of what Slack allows for an acknowledgement
+PATIENCE_SECONDS = 1.0  # of the 3 that Slack allows for an acknowledgement; a burst of events needs the rest
 LOOKUP_SECONDS = 60
 RETRY_SECONDS = 5
 REMEMBERED = 20_000

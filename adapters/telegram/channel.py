@@ -1,6 +1,6 @@
 """Telegram, as the service sees it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -56,8 +56,8 @@ class Telegram:
     def routes(self, inbox: Inbox) -> list[web.RouteDef]:
         return self._receiver.routes(inbox)
 
-    async def diagnose(self, staff_chats: list[str]) -> list[str]:
-        return await diagnose(self._api, staff_chats)
+    async def diagnose(self, staff_chats: Sequence[str], other_chats: Sequence[str] = ()) -> list[str]:
+        return await diagnose(self._api, staff_chats, other_chats)
 
     def split(self, content: Content) -> list[Content]:
         return split(content, MessageLimit.MAX_TEXT_LENGTH)

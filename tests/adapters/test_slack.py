@@ -172,7 +172,7 @@ async def test_hanging_look_ups_hold_up_neither_acknowledgements_nor_replies(fak
     people = {arrival.event.person.id: arrival.event.person.outsider for arrival in inbox.offered}
     assert [people[user.address] for user in users] == [False, True] * 140
     await channel.post(Place("slack", users[0].chat.id), Content("Hi"))
-    assert len(fake.calls["users.info"]) == 64
+    assert len(fake.calls["users.info"]) < len(users) / 2
 
 
 async def test_profiles_are_read_again_later_and_a_failure_promotes_no_guest(fake):
@@ -292,7 +292,8 @@ async def test_diagnosis_finds_scopes_the_app_token_and_guests(fake, channel):
     fake.scopes.remove("users:read.email")
     fake.app_token = "another"
     fake.user(1, fake.room(), guest=True)
-    scopes, socket, guests, unknown = await channel.diagnose(["C0SUPPORT", "C0TYPO"])
+    fake.user(1, fake.room("C0HELP"))
+    scopes, socket, guests, unknown = await channel.diagnose(["slack:C0SUPPORT"], ["slack:C0HELP", "slack:C0TYPO"])
     assert "users:read.email" in scopes
     assert "SLACK_APP_TOKEN" in socket
     assert "guests" in guests

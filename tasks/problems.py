@@ -22,8 +22,12 @@ class DeskError(Exception):
     """Everything that is wrong with a desk. As text it is one line a problem."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
-        self.problems = sorted(set(problems), key=lambda each: (str(each.file), each.line, each.message))
+        self.problems = in_order(problems)
         super().__init__("\n".join(map(str, self.problems)))
+
+
+def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(set(problems), key=lambda each: (str(each.file), each.line, each.message))
 
 
 def closest(name: str, known: Iterable[str]) -> str | None:

@@ -42,7 +42,7 @@ CannedCalls = dict[str, Annotated[Canned, BeforeValidator(_canned, json_schema_i
 
 
 class Expect(Section):
-    """About the answer to the step before, except `writes`, `called` and `with`, which look at the whole test so far."""
+    """About the answer to the step before, except `writes`, `called` and `with`, which cover the test so far."""
 
     card: dict[str, Tree] | bool | None = None  # values on the open card; true or false for whether one is open
     writes: int | None = Key(default=None, ge=0)
@@ -122,14 +122,19 @@ class Script(Section):
         return placed
 
 
-def load_scripts(desk: Desk) -> list[Script]:
-    """The desk's conversation tests. Raises DeskError, which lists every problem."""
+def load_scripts(desk: Desk, check_names: bool = True) -> list[Script]:
+    """The desk's conversation tests. Raises DeskError, which lists every problem.
+
+    The calls, teams and fields that they name are best left unchecked against a desk that did not load whole.
+    """
     scripts: list[Script] = []
     problems: list[Problem] = []
     for path in yaml_paths(desk.folder / "tests"):
         file = open_yaml(path)
         if script := parse(file, Script):
-            file.report_all(_mistakes(script, desk))
+            file.report_all(_mistakes(script))
+            if check_names:
+                file.report_all(_unknown_names(script, desk))
             scripts.append(script.found_in(path, [file.line(("steps", index)) for index in range(len(script.steps))]))
         problems += file.problems
     if problems:
@@ -137,12 +142,15 @@ def load_scripts(desk: Desk) -> list[Script]:
     return scripts
 
 
-def _mistakes(script: Script, desk: Desk) -> Mistakes:
+def _mistakes(script: Script) -> Mistakes:
     channel, _, person = script.user.partition(":")
     if channel not in _CHANNELS or not person:
         yield ("user",), f"Write the user as channel:id, such as terminal:me. The channels are {', '.join(_CHANNELS)}."
     if not any(step.expect for step in script.steps):
         yield ("steps",), "This test checks nothing. Add an `expect` step."
+
+
+def _unknown_names(script: Script, desk: Desk) -> Mistakes:
     for where, kind, name, known in _references(script, desk):
         if isinstance(name, str) and name not in known:
             yield where, f"There is no {kind} called `{name}`. {suggestion(name, known)}"

@@ -11,6 +11,7 @@ from jinja2.parser import Parser
 from tasks.expressions.sandbox import Sandbox, Tighten, path_of
 
 MOST_KEPT = 20_000  # far more than a desk holds; it bounds what years of live edits leave behind
+MOST_QUOTED = 120  # characters of the source, in an error
 
 _SANDBOX = Sandbox()
 _SLIPS = {
@@ -36,20 +37,22 @@ class Expression:
         self._tree: nodes.Template = Tighten(_SANDBOX).visit(tree)
 
     @cached_property
-    def _one_value(self) -> nodes.Expr | None:
-        match self._tree.body:
-            case [nodes.Output(nodes=[value])] if not isinstance(value, nodes.TemplateData):
-                return value
-        return None
-
-    @property
     def is_one_value(self) -> bool:
-        return self._one_value is not None
+        match self._tree.body:
+            case [nodes.Output(nodes=[value])]:
+                return not isinstance(value, nodes.TemplateData)
+        return False
 
     def value(self, scope: Mapping[str, Any]) -> Any:
-        seen: list[Any] = []
-        self.text(scope, lambda value: seen.append(value) or "")  # type: ignore[func-returns-value]
-        return list(seen[0]) if isinstance(seen[0], Iterator) else seen[0]
+        """For an expression that is one value."""
+        inserted = []
+
+        def keep(value: object) -> str:
+            inserted.append(value)
+            return ""
+
+        self.text(scope, keep)
+        return inserted[0]
 
     def text(self, scope: Mapping[str, Any], write: Callable[[Any], str]) -> str:
         """`write` turns each inserted value into text."""
@@ -59,7 +62,8 @@ class Expression:
 
     @cached_property
     def _compiled(self) -> Template:
-        return _SANDBOX.from_string(self._tree.set_lineno(1).set_environment(_SANDBOX))  # type: ignore[arg-type]
+        self._tree.set_lineno(1).set_environment(_SANDBOX)  # which the nodes made by `Tighten` lack
+        return _SANDBOX.from_string(self._tree)
 
 
 @lru_cache(MOST_KEPT)
@@ -79,20 +83,25 @@ def parse_condition(source: str) -> Expression:
             token = parser.stream.current
             advice = "Write == to compare" if token.type == "assign" else "Join conditions with `and` or `or`"
             raise ValueError(f"unexpected `{token.value}`. {advice}")
-        return Expression(source, nodes.Template([nodes.Output([test])]).set_environment(_SANDBOX))  # type: ignore[arg-type]
+        return Expression(source, nodes.Template([nodes.Output([test])]))
 
 
 @contextmanager
 def _blamed_on(source: str) -> Iterator[None]:
     try:
         yield
-    except TemplateSyntaxError as error:
-        message = (error.message or "").rstrip(".")
-        slips = (fix for signs, fix in _SLIPS.items() if any(f"char {sign!r}" in message for sign in signs))
-        fix = next(slips, "" if "`" in message else "Check that brackets and quotes are closed, and nothing is missing.")
-        raise ExpressionError(f"In `{source}`: {message}{'' if message.endswith('?') else '.'} {fix}".strip()) from None
     except Exception as error:  # a desk's expression can fail in any way that Python can
-        raise ExpressionError(f"In `{source}`: {error}.") from error
+        quoted = " ".join(source.split())
+        quoted = quoted if len(quoted) <= MOST_QUOTED else f"{quoted[:MOST_QUOTED]}…"
+        raise ExpressionError(f"In `{quoted}`: {_explained(error)}") from error
+
+
+def _explained(error: Exception) -> str:
+    if not isinstance(error, TemplateSyntaxError):
+        return str(error) if str(error).endswith((".", "?", "…")) else f"{error}."
+    message = (error.message or "").rstrip(".")
+    slips = (fix for signs, fix in _SLIPS.items() if any(f"char {sign!r}" in message for sign in signs))
+    return f"{message}. {next(slips, 'Check that brackets and quotes are closed, and nothing is missing.')}"
 
 
 def _paths(tree: nodes.Template) -> frozenset[str]:

@@ -1,11 +1,11 @@
 """Jinja's immutable sandbox, made strict about missing values and exact about numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
-from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined, UndefinedError, nodes, pass_context
+from jinja2 import StrictUndefined, Undefined, UndefinedError, nodes, pass_context
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
@@ -50,7 +50,7 @@ class Tighten(NodeTransformer):
 
     def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
         if isinstance(node, _NEEDS_OTHER_FILES):
-            raise TemplateSyntaxError("of the {% %} tags, only `if`, `for` and `set` can be used here", node.lineno)
+            raise ValueError("of the {% %} tags, only `if`, `for` and `set` can be used here")
         return super().generic_visit(node)
 
     def visit_Name(self, node: nodes.Name) -> nodes.Node:
@@ -83,13 +83,13 @@ class Tighten(NodeTransformer):
     def visit_Call(self, node: nodes.Call) -> nodes.Node:
         """`money(x)` becomes `x | money`, which leaves a field free to be called `money` or `date`."""
         if not isinstance(node.node, nodes.Name):
-            return self.generic_visit(node)
+            return self._lenient(node)
         name, arguments = node.node.name, node.args
         if name in ("min", "max") and len(arguments) > 1:
             arguments = [nodes.List(arguments)]
         self._must_know(name, self._sandbox.filters)
         if not arguments:
-            raise TemplateSyntaxError(f"`{name}` needs a value between its brackets", node.lineno)
+            raise ValueError(f"`{name}` needs a value between its brackets")
         return self.visit_Filter(nodes.Filter(arguments[0], name, arguments[1:], node.kwargs, None, None))
 
     def visit_Filter(self, node: nodes.Filter | nodes.Test) -> nodes.Node:
@@ -97,7 +97,7 @@ class Tighten(NodeTransformer):
 
     visit_Test = visit_Filter
 
-    def _lenient(self, node: Any) -> Any:
+    def _lenient(self, node: Any) -> nodes.Node:
         """The node with its parts tightened, but itself allowed to be undefined."""
         if isinstance(node, nodes.Name):
             return node
@@ -105,17 +105,17 @@ class Tighten(NodeTransformer):
             self._must_know(node.name, self._sandbox.tests if isinstance(node, nodes.Test) else self._sandbox.filters)
             if node.name not in _MAY_BE_MISSING:
                 return self.generic_visit(node)
-        elif not isinstance(node, nodes.Getattr | nodes.Getitem):
-            return self.visit(node)
+        elif not isinstance(node, nodes.Getattr | nodes.Getitem | nodes.Call):
+            return cast(nodes.Node, self.visit(node))
         subject, node.node = node.node, None
         self.generic_visit(node)
-        node.node = self._lenient(subject)
+        node.node = self.visit(subject) if isinstance(subject, nodes.Call) else self._lenient(subject)
         return node
 
     def _must_know(self, name: str, known: Mapping[str, Any]) -> None:
         if name.startswith("_") or name not in known:
             public = [each for each in known if each[0].isalpha()]
-            raise TemplateSyntaxError(f"there is no helper called `{name}`. {suggestion(name, public)}", 1)
+            raise ValueError(f"there is no helper called `{name}`. {suggestion(name, public)}")
 
 
 def path_of(node: nodes.Node | None) -> str | None:
@@ -138,7 +138,9 @@ def _required(node: nodes.Node, name: str) -> nodes.Filter:
 
 
 def _present(value: Any, name: str) -> Any:
-    if isinstance(value, Undefined) or (isinstance(value, list) and any(isinstance(v, Undefined) for v in value)):
+    """A method counts as missing: `status.title` on text is a slip, and would always be true."""
+    value = list(value) if isinstance(value, Iterator) else value  # Jinja's lazy `select` is true even when empty
+    if callable(value) or (isinstance(value, list) and any(map(callable, value))):  # an Undefined is callable too
         raise UndefinedError(f"`{name}` has no value")
     return value
 

@@ -27,7 +27,7 @@ class Loaded(Generic[Model]):
 class DeskFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._opened: list[YamlFile] = []
+        self.opened: list[YamlFile] = []
         tops = self._by_stem(folder, only=("desk", "calls"))
         if "desk" not in tops:
             raise DeskError([Problem(folder / "desk.yaml", 1, _why_no_desk(folder))])
@@ -42,8 +42,13 @@ class DeskFiles:
         """Add a task that lives in another desk."""
         self.tasks.append(_named(self._open(path), Task))
 
+    def own_tasks(self) -> list[tuple[YamlFile, Task]]:
+        """Without the borrowed ones, which the desk's author cannot edit."""
+        folder = self.folder / "tasks"
+        return [(each.file, each.model) for each in self.tasks if each.model and each.file.path.parent == folder]
+
     def problems(self) -> list[Problem]:
-        return [problem for file in self._opened for problem in file.problems]
+        return [problem for file in self.opened for problem in file.problems]
 
     def _by_stem(self, folder: Path, only: tuple[str, ...] = ()) -> dict[str, YamlFile]:
         files: dict[str, YamlFile] = {}
@@ -55,8 +60,8 @@ class DeskFiles:
         return files
 
     def _open(self, path: Path) -> YamlFile:
-        self._opened.append(open_yaml(path))
-        return self._opened[-1]
+        self.opened.append(open_yaml(path))
+        return self.opened[-1]
 
 
 def yaml_paths(folder: Path) -> Iterator[Path]:

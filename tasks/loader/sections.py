@@ -75,11 +75,12 @@ class _Repair:
 
     def _place(self, error: ErrorDetails) -> Where:
         """Pydantic's location, less the names of the union branches that it tried."""
-        where, value = [], self._file.data
+        where: list[str | int] = []
+        value = self._file.data
         for part in error["loc"]:
             if (isinstance(value, dict) and part in value) or (isinstance(value, list) and isinstance(part, int)):
                 where.append(part)
-                value = value[part]
+                value = self._file.at(tuple(where))
         return (*where, error["loc"][-1]) if error["type"] == "missing" else tuple(where)
 
     def _one(self, where: Where, error: ErrorDetails) -> bool:
@@ -98,6 +99,8 @@ class _Repair:
                 self._blame(where, f"`{key}` is missing. Add it{_under(where)}.")
                 holder[key] = ""
         else:
+            if any(inner[: len(where)] == where for inner in self._file.broken):
+                self._file.broken.add(where)  # it lacks only what an earlier pass took out
             self._blame(where, _objection(where, error), alone=isinstance(holder[key], dict))
             if isinstance(holder, list):
                 return False  # taking it out would move the items after it off their lines
@@ -116,6 +119,8 @@ class _Repair:
         elif " " in key:
             advice = "If this is part of a text that holds a comma or a colon, put the whole text in quotes."
         self._blame(where, f"Unknown key `{key}`{_under(where)}. {advice}")
+        if not holder:
+            self._file.broken.add(where[:-1])  # it was never meant as a group of keys, so none is missing
 
     def _blame(self, where: Where, message: str, alone: bool = False) -> None:
         """Unless the mistake stands `alone`, nothing beside it can be judged either."""

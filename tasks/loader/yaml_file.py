@@ -27,6 +27,7 @@ Where: TypeAlias = tuple[str | int, ...]
 Mistakes: TypeAlias = Iterator[tuple[Where, str]]
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?")
+_RUNS_INTO_COMMENT = re.compile(r" #[0-9{]")
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -38,7 +39,8 @@ _SLIPS = [  # the first that fits the offending line is the likely cause
     (re.compile(pattern), advice)
     for pattern, advice in [
         (r"^[ -]*\t", "Indent with spaces, not tabs."),
-        (r"^ *[\u00a0\u3000]", "This line is indented with special spaces, as pasted text often is. Retype them."),
+        (r"(^[ -]*|:)[\u00a0\u3000]", "This line has special spaces, as pasted text often does. Retype its spaces."),
+        (r"^```", "Remove the ``` lines that came with the pasted text."),
         (r"^[^\"']*(: +|- +|[\[,] *)\{[{%]", _QUOTE_TEMPLATE),
         (r"(: +|- +|[\[,] *)[“‘]", _CURLY_QUOTES),
         (r"^[ -]*\w+：", "Use a plain colon and a space after the key, not `：`."),
@@ -60,6 +62,7 @@ class YamlFile:
     problems: list[Problem] = field(default_factory=list)
     lines: dict[Where, int] = field(default_factory=dict)
     as_typed: dict[Where, str] = field(default_factory=dict)  # for values that were read as something other than text
+    cut_short: list[Where] = field(default_factory=list)  # text that runs into a comment, as `Order #12` does
     broken: set[Where] = field(default_factory=set)  # already reported: more objections there would be echoes
 
     def at(self, where: Where) -> Any:
@@ -91,7 +94,7 @@ def read_yaml(path: Path) -> YamlFile:
     text = read_text(path)
     file = YamlFile(path)
     try:
-        _Builder(file, yaml.parse(text, yaml.CBaseLoader)).build()
+        _Builder(file, text).build()
     except yaml.MarkedYAMLError as error:
         raise DeskError([*file.problems, _syntax_problem(path, text, error)]) from None
     except yaml.reader.ReaderError as error:
@@ -117,9 +120,10 @@ def read_text(path: Path) -> str:
 class _Builder:
     """Builds data straight from the parser's events, so that it can stop before a limit is passed."""
 
-    def __init__(self, file: YamlFile, events: Iterator[Any]) -> None:
+    def __init__(self, file: YamlFile, text: str) -> None:
         self._file = file
-        self._events = events
+        self._text = text
+        self._events: Iterator[Any] = yaml.parse(text, yaml.CBaseLoader)
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # each with its count of values and its depth
         self._values = 0
         self._deepest = 0
@@ -169,6 +173,8 @@ class _Builder:
         if number := _NUMBER.fullmatch(text):
             self._file.as_typed[where] = text
             return Decimal(text) if number[1] else int(text)
+        if _RUNS_INTO_COMMENT.match(self._text, event.end_mark.index):
+            self._file.cut_short.append(where)
         if text[0] in "“‘" and text[-1] in "”’":
             self._file.report(where, _CURLY_QUOTES)
             return text[1:-1]
@@ -177,9 +183,10 @@ class _Builder:
     def _mapping(self, where: Where) -> Any:
         own: dict[str, Any] = {}
         for event in self._members():
+            line = event.start_mark.line + 1
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._fatal(event, _QUOTE_TEMPLATE)
-            key, line = event.value, event.start_mark.line + 1
+            key = event.value
             if key in own:
                 message = f"`{key}` is already set on line {self._file.lines[*where, key]}. Keep one of the two."
                 self._file.problems.append(Problem(self._file.path, line, message))
@@ -213,8 +220,10 @@ def _syntax_problem(path: Path, text: str, error: yaml.MarkedYAMLError) -> Probl
     """The parser often notices a slip only on a later line, so the line where the construct began is tried too."""
     lines = [*text.split("\n"), ""]
     suspects = [min(mark.line, len(lines) - 1) for mark in (error.problem_mark, error.context_mark) if mark] or [0]
-    if "flow" in (error.context or "") or "quoted" in (error.context or "") or "simple key" in (error.context or ""):
+    if re.search("flow|quoted|simple key", error.context or ""):
         suspects.reverse()
+    if "mapping values" in (error.problem or "") and suspects[0]:
+        suspects.append(suspects[0] - 1)
     for number in suspects:
         for pattern, advice in _SLIPS:
             if pattern.search(lines[number][:1000]):

@@ -85,15 +85,17 @@ class Calls:
             advice = suggestion(module, [each.stem for each in self._desk.folder.glob("*.py")], "Add it.")
             raise LookupError(f"The desk has no file {module.replace('.', '/')}.py. {advice}")
         try:
-            source = ast.parse(path.read_bytes())
+            source = ast.parse(path.read_bytes(), path.name)
         except (SyntaxError, ValueError, OSError) as error:
             raise LookupError(f"{path.name} cannot be read as Python: {error}.") from None
-        functions = {node.name: node for node in source.body if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)}
+        functions = {
+            node.name: node for node in source.body if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        }
         if name not in functions and not _may_define(source, name):
             raise LookupError(f"{path.name} has no function `{name}`. {suggestion(name, functions, 'Add it.')}")
         if name not in functions or functions[name].decorator_list:
             return Signature()
-        supplied = {*call.secrets, call.idempotency and call.idempotency.argument}
+        supplied = {*call.secrets, call.idempotency.argument if call.idempotency else None}
         return _of_arguments(functions[name].args, supplied)
 
 

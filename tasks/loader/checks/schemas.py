@@ -12,6 +12,8 @@ _HOLDS_SCHEMAS = {"items", "additionalProperties", "unevaluatedItems", "unevalua
 _HOLDS_SCHEMAS |= {"contains", "not", "if", "then", "else", "contentSchema"}
 _HOLDS_GROUPS = {"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"}
 _HOLDS_GROUPS |= {"allOf", "anyOf", "oneOf", "prefixItems"}
+_NOTES = {"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "$comment", "$schema"}
+_NOTES |= {"$id", "$anchor", "$dynamicAnchor", "contentEncoding", "contentMediaType", "minContains", "maxContains"}
 
 
 def schema_mistakes(where: Where, schema: dict[str, Any], examples: Sequence[Example] = ()) -> Mistakes:
@@ -28,7 +30,7 @@ def schema_mistakes(where: Where, schema: dict[str, Any], examples: Sequence[Exa
         validator.is_valid({})
         for index, example in enumerate(examples):
             for error in () if example.output is None else validator.iter_errors(example.output):
-                place = ("examples", index, "output", *error.absolute_path)
+                place: Where = ("examples", index, "output", *error.absolute_path)
                 yield place, f"This example breaks `output_schema`: {error.message[:200]}. Correct one or the other."
     except RecursionError:
         yield where, "A `$ref` in this schema leads straight back to itself. Remove it."
@@ -37,7 +39,6 @@ def schema_mistakes(where: Where, schema: dict[str, Any], examples: Sequence[Exa
 def _own_mistakes(where: Where, schema: dict[str, Any]) -> Mistakes:
     from jsonschema import Draft202012Validator as Validator
     from jsonschema.exceptions import best_match
-    from jsonschema_specifications import REGISTRY
     from referencing import Registry
     from referencing.exceptions import Unresolvable
     from referencing.jsonschema import DRAFT202012
@@ -54,7 +55,7 @@ def _own_mistakes(where: Where, schema: dict[str, Any]) -> Mistakes:
     if schema.get("type", "object") != "object":
         yield (*where, "type"), "The output must be a record: write `type: object`, with the rest under `properties`."
 
-    keywords = {word for uri in REGISTRY if "2020-12" in uri for word in REGISTRY.contents(uri)["properties"]}
+    keywords = {*Validator.VALIDATORS, *_HOLDS_SCHEMAS, *_HOLDS_GROUPS, *_NOTES}
     resolver = Registry().resolver_with_root(DRAFT202012.create_resource(schema))
     for place, part in _parts(where, schema):
         for word in part.keys() - keywords:

@@ -39,7 +39,7 @@ fields:
     hint: The approver reads this, so name the project or the job.
 
 rules:
-  - if: true                     # always; `level == "admin"` would let the lesser ones through
+  - if: "true"                   # always; `level == "admin"` would let the lesser ones through
     needs_approval: it
 
 action:

@@ -1,0 +1,146 @@
+import json
+import re
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import jsonschema
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli import app
+from tasks import bundled, jsonio
+from tasks.expressions import render
+from tasks.loader import load_desk
+from tasks.loader.yaml_file import read_yaml
+
+MANUAL = (Path(__file__).parents[2] / "docs/desk.md").read_text("utf-8")
+
+
+def frontdesk(*arguments, **environ):
+    result = CliRunner().invoke(app, list(map(str, arguments)), env=environ, catch_exceptions=False)
+    return result.exit_code, result.output
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+@pytest.fixture
+def shop(tmp_path):
+    frontdesk("init", tmp_path / "shop")
+    return tmp_path / "shop"
+
+
+@pytest.fixture
+def bikes(tmp_path):
+    """The desk that the manual builds up."""
+    for name, text in re.findall(r"```yaml\n# (\S+)\n(.*?)```", MANUAL, re.S):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, "utf-8")
+    return tmp_path
+
+
+@pytest.mark.parametrize("template", bundled.TEMPLATES)
+def test_a_new_desk_passes_without_a_warning(tmp_path, template):
+    assert frontdesk("init", tmp_path, "--template", template)[0] == 0
+    status, output = frontdesk("check", tmp_path, "--strict")
+    assert status == 0, output
+    assert {".env", ".frontdesk/"} <= set((tmp_path / ".gitignore").read_text().split())
+    assert "TELEGRAM_BOT_TOKEN=" in (tmp_path / ".env.example").read_text()
+
+
+def test_each_file_fits_the_schema_that_it_names_for_editors(shop):
+    for path in shop.rglob("*.yaml"):
+        schema = json.loads((path.parent / re.match(r".*\$schema=(.*)", path.read_text("utf-8"))[1]).read_text("utf-8"))
+        data = json.loads(jsonio.dumps(read_yaml(path).data))
+        validator = jsonschema.Draft202012Validator(schema)
+        validator.validate(data)
+        assert not validator.is_valid(data | {"misspelt": 1})
+
+
+def test_init_overwrites_nothing(tmp_path):
+    (tmp_path / ".gitignore").write_text("mine")
+    assert "Kept your" in frontdesk("init", tmp_path, "--template", "minimal")[1]
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    status, output = frontdesk("init", tmp_path)
+    assert status == 1 and "already has" in output
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+    assert before[tmp_path / ".gitignore"] == b"mine"
+
+
+def test_check_lists_mistakes_in_tasks_tests_and_articles_together(shop):
+    edit(shop / "tasks/dispute.yaml", "hand_to: support", "hand_to: suport")
+    edit(shop / "tests/dispute.yaml", "handed_to", "handedto")
+    (shop / "articles/café.md").write_bytes("# Café".encode("cp1252"))
+    status, output = frontdesk("check", shop)
+    assert status == 1
+    assert re.search(r"tasks/dispute.yaml:\d+: .*Did you mean `support`", output)
+    assert "Did you mean `handed_to`" in output and f"{shop}/articles/café.md:1:" in output
+    assert "3 errors" in output
+
+
+def test_check_warns_of_what_is_probably_not_meant(shop):
+    edit(shop / "tasks/refund.yaml", "order.refundable == 0", "order.refundible == 0")
+    edit(shop / "tasks/refund.yaml", 'order.status == "delivered" and days', "days")
+    edit(shop / "tasks/refund.yaml", ", es: Motivo", "")
+    edit(shop / "tasks/cancel_order.yaml", "order.customer == user.id", "order.id == order_id")
+    edit(shop / "tasks/dispute.yaml", "I am opening a chargeback", "where is my parcel, has the order shipped yet")
+    edit(shop / "tasks/dispute.yaml", "burned my hand", "burned my hand, order #12")
+    edit(shop / "desk.yaml", "holidays: []", "audiences: {all: {channels: [terminal], articles: [faq]}}")
+    (shop / "tasks/new.yaml.txt").touch()
+    status, output = frontdesk("check", shop)
+    assert status == 0
+    for warning in (
+        "`order.refundible` has no value",
+        "a date is needed, not an empty value",
+        "`label` has no translation for es",
+        "does not mention `user`",
+        "reads more like `order_status`",
+        "from the # on is a comment",
+        "no folder articles/faq",
+        "new.yaml.txt:1: warning: This is never read",
+    ):
+        assert warning in output
+    assert frontdesk("check", shop, "--strict")[0] == 1
+
+
+def test_check_warns_of_a_rule_that_forgets_a_field_is_optional(bikes):
+    task = "description: x\nfields: {n: {type: integer, optional: true}}\nrules: [{if: n > 3, refuse: x}]\nreply: x"
+    (bikes / "tasks/count.yaml").write_text(task)
+    assert "count.yaml:3: warning: This cannot be worked out without n" in frontdesk("check", bikes)[1]
+
+
+def test_a_request_is_printed_without_its_secrets(bikes):
+    arguments = ("check", bikes, "--request", "repair_refund", "--set", "number=4411")
+    status, output = frontdesk(*arguments, "--set", "repair.price=12.5", WORKSHOP_TOKEN="hush-hush")
+    assert status == 0
+    assert "GET /repairs/4411" in output and "POST /repairs/4411/refunds" in output and '{"cents":1250}' in output
+    assert "hush-hush" not in output
+    assert "Did you mean `amount`" in frontdesk(*arguments, "--set", "amout=3")[1]
+    assert "allowed value" in frontdesk(*arguments, "--set", "amount=-3")[1]
+
+
+def test_a_live_check_names_the_settings_that_are_missing(bikes):
+    status, output = frontdesk("check", bikes, "--live", SLACK_BOT_TOKEN="", WORKSHOP_URL="")
+    assert status == 1
+    assert "SLACK_BOT_TOKEN is not set" in output and "WORKSHOP_URL is not set" in output
+
+
+def test_the_manuals_everyday_changes_work(shop):
+    for patch in re.findall(r"```diff\n(.*?)```", MANUAL, re.S):
+        old, new = ("\n".join(line[1:] for line in patch.splitlines() if line[0] != sign) for sign in "+-")
+        edit(next(path for path in shop.rglob("*.yaml") if old in path.read_text("utf-8")), old, new)
+    desk = load_desk(shop)
+    assert "late" in desk.tasks["refund"].fields["reason"].options
+    assert desk.tasks["refund"].rules[-1].if_.endswith("250")
+    assert date(2027, 12, 25) in desk.profile.holidays
+
+
+def test_the_manuals_helpers_give_what_it_says():
+    scope = {"today": date(2027, 3, 10), "amount": Decimal("49.90"), "_language": "en", "_currency": "EUR"}
+    rows = re.findall(r"^\| `(\w+\(.*\))` \| `(.*?)` \|", MANUAL, re.M)
+    assert len(rows) > 10
+    assert [(call, render(f"{{{{ {call} }}}}", scope)) for call, _ in rows] == rows

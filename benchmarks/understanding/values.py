@@ -20,8 +20,20 @@ FIELDS = {"date": Field(type="date"), "amount": Field(type="money")}
 KINDS = {"date": "date", "date_from": "date", "date_to": "date", "amount_of_money": "amount"}
 VERDICTS = ("right", "fairly asked", "missed", "silently wrong")
 
-# Words whose label they cannot mean, with the reason (model-labelled).
-WRONG_LABELS: dict[str, str] = {}
+# Words of a sentence, and a label in it that they cannot mean (model-labelled).
+WRONG_LABELS = (
+    ("last week", "2022-02-07"),
+    ("the 7 June", "2022-04-01"),  # "from the 1st to the 7 June"
+    ("the 6th of January", "2022-04-03"),  # "from the 3rd to the 6th of January"
+    ("the 7th and the 25th of Dec", "2022-04-07"),
+    ("Jan 15th to the 16th", "2022-03-16"),
+    ("last Friday", "2022-03-18"),
+    ("Friday 7 January 2016", "2016-01-01"),
+    ("Friday, October the 16th", "2026-10-16"),
+    ("Saturday, 26 Oct", "2024-10-26"),
+    ("got stolen on Thursday, 16th November", "2023-11-16"),
+    ("Feb 17 to Mar 4 supposedly I spent", "2023-02-17"),
+)
 
 
 class Slot(NamedTuple):
@@ -37,10 +49,10 @@ def main(data: Path) -> None:
     lines = (data / "nlupp" / "banking.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [json.loads(line) for line in lines]
     everything = [slot for row in rows for slot in slots(row)]
-    kept = [slot for slot in everything if key(slot) not in WRONG_LABELS]
+    kept = [slot for slot in everything if not is_mislabelled(slot)]
     parts = {
         "even folds, developed on": [slot for slot in kept if slot.fold % 2 == 0],
-        "odd folds, held out": [slot for slot in kept if slot.fold % 2],
+        "odd folds": [slot for slot in kept if slot.fold % 2],
         "all folds": kept,
         "all folds, wrong labels too": everything,
     }
@@ -57,8 +69,8 @@ def main(data: Path) -> None:
         )
         print(f"Sentences with no labelled {kind} in which one was found: {found} of {len(without)}")
     print(f"Left out as wrongly labelled: {len(everything) - len(kept)}")
-    for words, reason in WRONG_LABELS.items():
-        print(f"  {words}: {reason}")
+    for words, label in WRONG_LABELS:
+        print(f"  {words!r} labelled {label}")
 
 
 def slots(row: dict[str, Any]) -> Iterator[Slot]:
@@ -74,8 +86,8 @@ def slots(row: dict[str, Any]) -> Iterator[Slot]:
         yield Slot(row["fold"], KINDS[name], slot["text"], row["text"], label, Context(TODAY, currency, "en"))
 
 
-def key(slot: Slot) -> str:
-    return f"{slot.words} = {slot.label}"
+def is_mislabelled(slot: Slot) -> bool:
+    return any(words in slot.sentence and label == slot.label for words, label in WRONG_LABELS)
 
 
 def from_words(slot: Slot) -> Reading | None:

@@ -7,9 +7,9 @@ from itertools import product
 from typing import NamedTuple
 
 from tasks.task import Field
-from tasks.values.amounts import quantities
 from tasks.values.dates import date_phrases
 from tasks.values.message import Message
+from tasks.values.quantities import quantities
 from tasks.values.reading import Context, Evidence, Mention, Value
 
 MAX_CODE_CHARS = 64

@@ -99,7 +99,35 @@ def date_phrases(message: Message) -> list[Phrase]:
         if matches:
             last, parts, rule = max(matches, key=lambda match: match[0])
             found.append(Phrase(first, last, rule, parts, _evidence(message, first, last, parts)))
+            if len(found) > 1:
+                found[-2:] = _as_range(message, *found[-2:])
     return found
+
+
+def _as_range(message: Message, opening: Phrase, closing: Phrase) -> tuple[Phrase, Phrase]:
+    """In `from 3 to 7 May` and `5月3日到7日`, the lone day is in the other's month."""
+    between = range(opening.last + 1, closing.first)
+    if not (0 < len(between) <= _MAX_LINKS + 1 and message.has(between[0], "or", "to", "and")):
+        return opening, closing
+    if not all(message.has(at, "link", "on_the") for at in between[1:]):
+        return opening, closing
+    if not 0 < opening.parts.get("day", 0) < closing.parts.get("day", 0):
+        return opening, closing
+
+    def completed(lone: Phrase, full: Phrase) -> Phrase:
+        parts = {role: value for role, value in full.parts.items() if role != "weekday"} | lone.parts
+        return lone._replace(rule=full.rule, parts=parts, evidence=Evidence.SURE)
+
+    in_code = message.has(opening.first - 1, "names_a_number") or message.at(opening.first - 1).text == "-"
+    if _is_lone_day(opening.parts) and "month" in closing.parts and not in_code:
+        return completed(opening, closing), closing._replace(evidence=Evidence.SURE)
+    if _is_lone_day(closing.parts) and "nth" in closing.parts and "month" in opening.parts:
+        return opening, completed(closing, opening)
+    return opening, closing
+
+
+def _is_lone_day(parts: Meanings) -> bool:
+    return parts.keys() <= {"day", "nth"}
 
 
 @cache
@@ -139,7 +167,7 @@ def _fits(message: Message, index: int, role: str) -> bool:
         return message.at(index).end >= message.core[1] or message.at(index - 1).text in ("-", "'", "/")
     clock = message.at(index + 1).text == ":" and message.touches_next(index + 1)
     return not clock and (
-        message.has(index + 1, "nth") or not message.has(index + 1, "currency", "cents", "not_counted")
+        message.has(index + 1, "nth") or not message.has(index + 1, "currency", "cents", "measure", "not_counted")
     )
 
 
@@ -156,8 +184,8 @@ def _evidence(message: Message, first: int, last: int, parts: Meanings) -> Evide
     if in_a_code or shifted or has(first - 1, "year_mark") or (rough and "unit" in parts):
         return None
     if message.is_all(start, end):
-        return Evidence.LIKELY if parts.keys() <= {"day", "nth"} else Evidence.SURE
-    if parts.keys() <= {"day", "nth"}:
+        return Evidence.LIKELY if _is_lone_day(parts) else Evidence.SURE
+    if _is_lone_day(parts):
         return _evidence_for_lone_day(message, first, last)
     if "day" in parts and not parts.keys() & {"month", "which_month", "nth"} and not has(last + 1, "stop", "follower"):
         return None  # "on Friday 2 parcels came"
@@ -167,9 +195,13 @@ def _evidence(message: Message, first: int, last: int, parts: Meanings) -> Evide
 def _evidence_for_lone_day(message: Message, first: int, last: int) -> Evidence | None:
     """`on the 5th` is a date; `the 5th time` and `5` are not."""
     has = message.has
-    if not (has(last + 1, "stop", "follower", "or", "shift") or (first < last and not message.at(last).text.isascii())):
+    if not (
+        has(last + 1, "stop", "follower", "or", "shift", "in") or (first < last and not message.at(last).text.isascii())
+    ):
         return None
     ordinal = first < last or not has(first, "number")
-    if ordinal and has(first - 1, "on_the"):
+    if (ordinal and has(first - 1, "on_the")) or (
+        first < last and has(first - 1, "link") and message.at(last).text.isascii()
+    ):
         return Evidence.SURE
     return Evidence.LIKELY if first < last or has(first - 1, "on_the") else None

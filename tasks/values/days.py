@@ -56,7 +56,7 @@ def weekday(parts: Meanings, today: date, when: str | None) -> list[date]:
     if "nearest" in parts:
         return [ahead if parts["nearest"] > 0 else behind]
     if "this" in parts and this_week >= today:
-        return [this_week]
+        return [this_week] if this_week > today or when == "past" else [today, ahead]
     days = [behind, today, ahead] if this_week == today else [behind, ahead]
     return [day for day in days if allowed(day, today, when)]
 

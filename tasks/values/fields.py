@@ -118,7 +118,7 @@ def _text(field: Field, words: str) -> Reading:
     text = words.strip()
     if len(text) > MAX_TEXT_CHARS:
         return Invalid("too_long")
-    for spelling in (text, normalise(text)):
+    for spelling in (normalise(text), text) if field.pattern else (text,):
         if spelling and (field.pattern is None or re.fullmatch(field.pattern, spelling)):
             return Value(spelling)
     return UNREADABLE

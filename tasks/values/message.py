@@ -23,6 +23,7 @@ class Token(NamedTuple):
     roles: Meanings
 
 
+_LINE_BREAK = {"stop": 1, "filler": 1}
 _EDGE = Token(-1, -1, "", {"stop": 1})
 
 
@@ -65,7 +66,7 @@ def _tokens(folded: str) -> list[Token]:
     at = 0
     while at < len(words):
         start = found[at].start()
-        end, roles = longest(words, at)
+        end, roles = longest(words, at) if words[at] != "\n" else (at + 1, _LINE_BREAK)
         if end == at + 1 and ("0" <= words[at][0] <= "9" or "numeral" in roles or "scale" in roles):
             after_month = bool(tokens) and "month" in tokens[-1].roles
             if not after_month and (spaced := _SPACED_THOUSANDS.match(folded, start)):

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from engine.documents.sources import Document
 from tasks.task import Task
 
 READ_AHEAD = 16  # documents for each worker that may be finished while an earlier, slow one is awaited
+SECONDS_BETWEEN_STARTS = 0.001  # calls that start together end together, and then each waits while all are handled
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Batch:
     today: date
     concurrency: int
     finished: Finished | None = None
+    _turnstile: asyncio.Lock = field(default_factory=asyncio.Lock, init=False)
 
     async def run(self, documents: Iterator[Document], write: Callable[[list[Record]], None]) -> None:
         """Calls `write` with each document's lines."""
@@ -57,6 +59,8 @@ class Batch:
         key = key_of(self._setup, task and task.name, task and task.schema_version, document.source, document.text)
         if self.finished and (line := self.finished.get(key)):
             return dict(line)
+        async with self._turnstile:
+            await asyncio.sleep(SECONDS_BETWEEN_STARTS)
         line = (await self.extractor.extract(document.text, task, self.today)).line()
         if self.finished and "data" in line:
             self.finished.put(key, line)

@@ -10,6 +10,7 @@ sign_off:
   - '(?:best|thanks|cheers|sincerely|saludos|un saludo|atentamente),\s*$'
   - 'sent from my '
   - '(?:此致|祝好|顺祝商祺)'
+deadline: ['\b(?:by|until|before|due|para|antes|hasta)\b', '前$']
 spoken_at: ['[\[({]at[\])}]', '\bat\b', '\barroba\b', '#', '艾特']
 spoken_dot: ['[\[({](?:dot|\.)[\])}]', '\bdot\b', '\bpunto\b', '点', '。']
 spoken_dash: ['\b(?:dash|hyphen|guion|guión)\b']

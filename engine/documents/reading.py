@@ -1,9 +1,11 @@
 """One task, compiled once: what the model is told, and how its reply becomes a checked record."""
 
-from copy import deepcopy
+import re
+from datetime import date
 from typing import Any
 
-from engine.documents.grounding import Evidence
+from engine.documents.grounding import DATE, Evidence
+from engine.documents.phrases import pattern
 from engine.documents.shapes import Leaf, Record, Shape, leaves, with_dates_in_words, with_nulls_allowed
 from engine.model import Schema, fence
 from engine.prompt import prompt_data
@@ -68,10 +70,9 @@ class Reader:
             if reply and fields.keys().isdisjoint(reply):
                 raise Objection("undecided", names=", ".join(fields))
             return {name: _field_value(name, field, reply.get(name), evidence) for name, field in fields.items()}
-        record = deepcopy(reply)
-        found = list(leaves(record, self.shape))
+        found = list(leaves(reply, self.shape))
         resolved = {leaf.path for leaf in found if _resolve_date(leaf, evidence)}
-        if problem := self.problem(record, whole):
+        if problem := self.problem(reply, whole):
             raise Objection("schema", problem=problem)
         for leaf in found:
             if leaf.path not in resolved and evidence.lacks(leaf):
@@ -79,7 +80,7 @@ class Reader:
                 raise Objection(key, place=leaf, value=leaf.value)
             if (leaf.names, leaf.value) in self._example_values and not evidence.supports(leaf.value):
                 raise Objection("copied", place=leaf, value=leaf.value)
-        return record
+        return reply
 
     def problem(self, record: Record, whole: bool = True) -> str | None:
         return (self._strict if whole else self._strict_part).problem(record)
@@ -93,16 +94,34 @@ def _could_be_copied(leaf: Leaf) -> bool:
 def _resolve_date(leaf: Leaf, evidence: Evidence) -> bool:
     """Replaces words such as `next Friday` by their date, and says whether it did."""
     words = leaf.value
-    if leaf.shape.get("format") != "date" or not isinstance(words, str) or not words.strip("0123456789-"):
+    if leaf.shape.get("format") != "date" or not isinstance(words, str) or re.fullmatch(r"\d{4}-\d\d-\d\d", words):
         return False
-    reading = values.read(Field(type="date", when=leaf.shape.get("x-when")), words, evidence.context)
-    day = reading.stored if isinstance(reading, values.Value) else values.resolve_date(words, evidence.context.today)
-    if day is None:
-        raise Objection("unreadable_date", place=leaf, value=words)
+    match values.read(DATE, words, evidence.context):
+        case values.Value(stored):
+            days = [str(stored)]
+        case values.Ambiguous(candidates):
+            days = _likely(sorted(map(str, candidates)), words, leaf.shape.get("x-when"), evidence.context.today)
+        case values.Invalid():
+            raise Objection("unreadable_date", place=leaf, value=words)
     if not evidence.supports(words):
         raise Objection("invented", place=leaf, value=words)
-    leaf.holder[leaf.path[-1]] = str(day)
+    if len(days) > 1:
+        raise Objection("which_date", place=leaf, value=words, days=" or ".join(days), today=evidence.context.today)
+    leaf.holder[leaf.path[-1]] = days[0]
     return True
+
+
+def _likely(candidates: list[str], words: str, when: str | None, today: date) -> list[str]:
+    """A document cannot be asked what it meant, so convention settles what it can. The model judges the rest."""
+    days = [date.fromisoformat(candidate) for candidate in candidates]
+    if len({(day.month, day.day) for day in days}) == 1:  # no year was given
+        return [str(min(days, key=lambda day: abs(day - today)))]
+    if re.search(r"\d[./-]\d", words):  # day and month could be either way round
+        return candidates
+    coming, past = [day for day in days if day > today], [day for day in days if day <= today]
+    if coming and (not past or when == "future" or pattern("deadline").search(words)):
+        return [str(coming[0])]
+    return [str(past[-1])] if not coming or when == "past" else candidates
 
 
 def _field_value(name: str, field: Field, given: Any, evidence: Evidence) -> Any:

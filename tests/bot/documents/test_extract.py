@@ -1,6 +1,10 @@
+import json
 import re
 
 import pytest
+
+from tasks import bundled
+from tasks.loader import load_desk
 
 NOTES = "extract --desk desk --task call_notes"
 NOTHING = {"supplier": None, "promises": []}
@@ -42,11 +46,26 @@ async def test_it_closes_with_both_pass_rates(frontdesk, model, write):
 
 
 @pytest.mark.parametrize(
-    ("words", "day"), [("tomorrow", "2027-03-04"), ("明天", "2027-03-04"), ("in 2 weeks", "2027-03-17")]
+    ("words", "day"),
+    [
+        ("tomorrow", "2027-03-04"),
+        ("明天", "2027-03-04"),
+        ("in 2 weeks", "2027-03-17"),
+        ("by Friday", "2027-03-05"),
+        ("Jan 5", "2027-01-05"),
+    ],
 )
 async def test_code_resolves_relative_dates(frontdesk, model, words, day):
     model.will(promise("Pay", words))
     ran = await frontdesk(f"{NOTES} --date 2027-03-03", stdin=f"Acme will pay {words}")
+    assert ran.line["data"] == promise("Pay", day)
+
+
+@pytest.mark.parametrize(("words", "day"), [("Friday", "2027-02-26"), ("03/04/2027", "2027-04-03")])
+async def test_an_ambiguous_date_goes_back_with_its_readings(frontdesk, model, words, day):
+    model.will(promise("Pay", words), promise("Pay", day))
+    ran = await frontdesk(f"{NOTES} --date 2027-03-03", stdin=f"Acme paid on {words}")
+    assert day in model.requests[1]["messages"][-1]["content"]
     assert ran.line["data"] == promise("Pay", day)
 
 
@@ -143,8 +162,8 @@ async def test_a_task_that_needs_a_model_says_how_to_set_one(frontdesk):
 
 
 async def test_two_versions_are_live_together(frontdesk, model, write):
-    second = "schema_version: 2\ndescription: A call.\noutput_schema: {type: object, required: [vendor], properties: {vendor: {}}}"
-    write("desk/tasks/call_notes.v2.yaml", second)
+    schema = "{type: object, required: [vendor], properties: {vendor: {}}}"
+    write("desk/tasks/call_notes.v2.yaml", f"schema_version: 2\ndescription: A call.\noutput_schema: {schema}")
     model.will(lambda body: {"vendor": "Acme"} if "vendor" in body["messages"][0]["content"] else NOTHING)
     both = await frontdesk(f"{NOTES} --all-versions", stdin="Acme")
     assert [(line["schema_version"], line["data"]) for line in both.lines] == [(2, {"vendor": "Acme"}), (1, NOTHING)]
@@ -194,3 +213,11 @@ async def test_the_model_settles_only_what_the_parts_disagree_on(frontdesk, mode
 async def test_a_text_past_the_limit_is_refused_not_cut(frontdesk, model):
     ran = await frontdesk(NOTES, stdin="a" * 1_000_001)
     assert ("1,000,000 characters" in ran.line["error"], model.requests) == (True, [])
+
+
+@pytest.mark.parametrize("task", load_desk(bundled.folder("documents")).tasks.values(), ids=lambda task: task.name)
+async def test_a_bundled_tasks_examples_pass_its_own_checks(frontdesk, model, write, task):
+    model.will(*(example.output for example in task.examples))
+    write("examples.jsonl", "\n".join(json.dumps(example.input) for example in task.examples))
+    ran = await frontdesk(f"extract --task {task.name} --concurrency 1 examples.jsonl")
+    assert [line.get("data") for line in ran.lines] == [example.output for example in task.examples]

@@ -115,7 +115,8 @@ async def test_output_never_overwrites_an_input(frontdesk, write, arguments):
 async def test_resume_after_a_kill_redoes_only_what_failed_changed_or_was_never_done(frontdesk, model, write):
     stuck = Hold()
     model.default = lambda body: {"fails": Fault(400), "stuck": stuck}.get(text_in(body)) or echo(body)
-    command = f"{NOTES} --concurrency 1 -o out.jsonl {write('a.csv', chr(10).join(['text', 'done', 'fails', 'old', 'stuck']))}"
+    write("a.csv", "text\ndone\nfails\nold\nstuck\n")
+    command = f"{NOTES} --concurrency 1 -o out.jsonl a.csv"
     program = [sys.executable, "-c", "from bot.cli import app; app()", *command.split()]
     process = await asyncio.create_subprocess_exec(*program, env=os.environ | model.environ, stdin=subprocess.DEVNULL)
     await stuck.arrived.wait()

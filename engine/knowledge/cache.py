@@ -2,9 +2,11 @@
 
 import hashlib
 import logging
+import os
 import uuid
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,6 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 log = logging.getLogger(__name__)
+
+ENTRIES_KEPT = 8  # of one name: a desk has one in use for each audience
 
 Floats: TypeAlias = NDArray[np.float32]
 Arrays: TypeAlias = dict[str, NDArray[Any]]
@@ -39,12 +43,15 @@ class Cache:
         self._version = fingerprint(*(file.read_bytes() for file in package))
 
     def get(self, name: str, source: object, make: Callable[[], Arrays]) -> Arrays:
-        """What `make` returned the last time, unless `source` has changed since."""
-        key = fingerprint(source)
-        arrays = self.read(name, key)
+        """What `make` returned for the same `source`, if that was one of the last few."""
+        entry = f"{name}-{fingerprint(source)}"
+        arrays = self.read(entry)
         if arrays is None:
             arrays = make()
-            self.write(name, arrays, key)
+            self.write(entry, arrays)
+            with suppress(OSError):  # another worker got there first
+                for old in sorted(self._folder.glob(f"{name}-*.npz"), key=os.path.getmtime)[:-ENTRIES_KEPT]:
+                    old.unlink()
         return arrays
 
     def read(self, name: str, key: str = "") -> Arrays | None:

@@ -11,6 +11,7 @@ from engine.knowledge.words import fold
 
 MAX_CHARS = 1_000  # a message has said what it is about by then
 CLAUSE_END = re.compile(r"(?<=[.,;!?]\s)|(?<=[，。；！？\n])|(?=\b(?:but|just|pero|solo)\b)")
+CODE = re.compile(r"(?<![a-z0-9])(?:[a-z]{1,4}-?\d{3,}|#\d{3,}|\d{5,})[a-z0-9-]*", re.IGNORECASE)
 SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？\n])")
 
 
@@ -37,9 +38,14 @@ def _says(name: str, text: str) -> bool:
 
 def gist(message: str) -> str:
     """The start of a message, less the clauses that say what the person does not want."""
-    opening = message.strip()[:MAX_CHARS]
+    opening = message.strip()[:MAX_CHARS].encode(errors="replace").decode()  # JSON can carry half a character
     wanted = "".join(clause for clause in CLAUSE_END.split(opening) if not _says("declines", clause))
     return wanted.strip() if subject(wanted).strip(" .,!?，。！？") else opening
+
+
+def without_codes(text: str) -> str:
+    """An order number says nothing of what is wanted, and resembles every other order number."""
+    return CODE.sub(" ", text)
 
 
 def subject(text: str) -> str:

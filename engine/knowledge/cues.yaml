@@ -13,7 +13,7 @@ enquires:
   - \bhow (long|much|many|often|soon|does)\b
   - \bhow (do|can|should) (i|we|you)\b
   - \b(what|which|who|when|why)('?s)?\b(?!.*\b(my|mine)\b)
-  - ^(do|does|is|are) (?!.*\b(my|mine)\b)
+  - ^(do|does)\b|^(is|are) (?!.*\b(my|mine)\b)
   - \b(can|could|may) (i|we)\b.*\b(if|after|without)\b
   - \b(policy|rules|allowed|just (asking|wondering|curious)|is it possible)\b
   - \b(cuanto|cuanta|cuantos|cuantas|cual|cuales|quien|politica|condiciones|se puede|hay)\b
@@ -23,6 +23,7 @@ enquires:
 # A wish for something to be done, or word of the person's own case.
 requests:
   - \b(i|we)('d| would)? (want|need|like|wanna)\b(?! to (know|ask|understand))
+  - ^(need|want)\b|\bstill (waiting|no|not)\b
   - \b(can|could|would|will) you\b(?! (tell|explain))
   - \b(please|pls|plz|give me|send me)\b
   - \b[a-z]{1,4}-\d{3,}\b|#\d{3,}
@@ -32,7 +33,7 @@ requests:
 
 # A sentence of a task's description that says what the task is not for.
 excludes:
-  - ^(not|never|do not|don't) (for|about|use|to be used)\b
+  - ^(not|never|do not|don't) (for|about|when|if|use|to be used)\b
   - ^no (es |usar |sirve )?para\b
   - ^(不用于|不适用|不包括|不含)
 

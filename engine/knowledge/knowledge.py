@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from threading import Lock
 from typing import Generic, TypeVar
@@ -17,7 +16,7 @@ from engine.knowledge.embeddings import Embedder
 from engine.knowledge.library import Hit, Library, Stock, within
 from engine.knowledge.likeness import clearly_meant, groups
 from engine.knowledge.router import Ranking, Router, Samples
-from engine.knowledge.triage import Triage, decide, is_related
+from engine.knowledge.triage import Triage, decide
 from tasks.desk import Desk
 
 HITS_WEIGHED = 20  # enough to hold three different articles
@@ -67,8 +66,9 @@ class Knowledge:
         """Blocks while it learns whatever has changed. Raises DeskError for an article that cannot be read."""
         knowledge = cls(desk, Cache(cache))
         if not desk.profile.audiences:
-            knowledge._routers.now(knowledge._tasks)
             knowledge._libraries.now(None)
+            if desk.tasks:
+                knowledge._routers.now(knowledge._tasks)
         return knowledge
 
     @property
@@ -82,7 +82,7 @@ class Knowledge:
 
     async def search(self, query: str, scope: Scope, limit: int) -> list[Passage]:
         """The best passages first, without those that are clearly unrelated."""
-        return [hit.passage for hit in await self._find(cues.gist(query), scope, limit)]
+        return [hit.passage for hit in await self._find(cues.gist(query), scope, limit) if hit.related]
 
     async def nearest_tasks(self, text: str, scope: Scope, limit: int) -> list[str]:
         """The likeliest first. Where all of the scope's tasks fit the limit, they come by name instead."""
@@ -127,4 +127,4 @@ class Knowledge:
         library = await self._libraries.get(scope.folders)
         if not library.passages:
             return []
-        return list(filter(is_related, islice(library.search(gist, await self._embedder.embed(gist)), limit)))
+        return library.search(gist, await self._embedder.embed(gist), limit)

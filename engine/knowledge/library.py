@@ -1,6 +1,6 @@
 """Which passages answer a question: by meaning and by words, each over the heading and over the whole passage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +8,14 @@ from msgspec.structs import replace
 
 from engine.knowledge import cues
 from engine.knowledge.articles import Passage, Shelved
-from engine.knowledge.cache import Cache, Floats, fingerprint
+from engine.knowledge.cache import Cache, Floats
 from engine.knowledge.embeddings import Embedder
 from engine.knowledge.words import WordIndex, terms
 
 WORDS_WEIGHT = 0.3  # beside 1 for meaning
-CANDIDATES = 100
+RIVAL = 3  # a real answer stands out from the passage this far down the list
+LARGEST_FITTED = 300  # the odds were not fitted on more passages than about this
+RELATED = 0.25  # meaning and coverage together
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,11 @@ class Hit:
     passage: Passage
     evidence: dict[str, float]  # odds.json says what it is worth
 
+    @property
+    def related(self) -> bool:
+        """Whether it could be of any use, which is far less than being the answer."""
+        return self.evidence.get("meaning", self.evidence.get("words", 0)) + self.evidence["coverage"] >= RELATED
+
 
 def within(id: str, folders: Sequence[str] | None) -> bool:
     return folders is None or any(f"{id}/".startswith(f"{folder.strip('/')}/") for folder in folders)
@@ -55,23 +62,33 @@ class Library:
         self.passages = [passage for entry in shelf for passage in entry.passages]
         self._vectors = stock.vectors if all(rows) else stock.vectors[rows]
         index = cache.get(
-            f"words-{fingerprint(folders)}",
+            "words",
             [entry.version for entry in shelf],
             lambda: WordIndex.build([terms(cues.subject(view)) for each in self.passages for view in _views(each)]),
         )
         self._words = WordIndex(index)
 
-    def search(self, text: str, vector: Floats) -> Iterator[Hit]:
+    def search(self, text: str, vector: Floats, limit: int) -> list[Hit]:
         """The best first, however poor."""
         question = terms(cues.subject(text))
+        if not question:
+            return []
         meaning = self._vectors @ vector
         words = self._words.likeness(question).reshape(-1, 2).mean(axis=1)
         coverage = self._words.coverage(question)[1::2]
-        scores = meaning + WORDS_WEIGHT * words
-        best = np.argpartition(-scores, min(CANDIDATES, len(scores)) - 1)[:CANDIDATES] if question else []
-        for row in sorted(best, key=lambda row: (-scores[row], row)):
-            evidence = {"words": words[row], "coverage": coverage[row], "passages": np.log(len(scores))}
-            if meaning[row]:
-                evidence["meaning"] = meaning[row]
+        scores = np.where(meaning != 0, meaning + WORDS_WEIGHT * words, words + WORDS_WEIGHT * coverage)
+        kept = min(max(limit, RIVAL + 1), len(scores))
+        best = sorted(np.argpartition(-scores, kept - 1)[:kept], key=lambda row: (-scores[row], row))
+        rival = max(scores[best[RIVAL]], 0) if kept > RIVAL else 0
+
+        def hit(row: int) -> Hit:
+            evidence = {
+                "meaning" if meaning[row] else "words": meaning[row] or words[row],
+                "coverage": coverage[row],
+                "lead": scores[row] - rival,
+                "passages": np.log(min(len(scores), LARGEST_FITTED)),
+            }
             passage = replace(self.passages[row], score=round(float(scores[row]), 4))
-            yield Hit(passage, {name: float(value) for name, value in evidence.items()})
+            return Hit(passage, {name: float(value) for name, value in evidence.items()})
+
+        return [hit(row) for row in best[:limit] if scores[row] > 0]

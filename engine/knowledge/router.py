@@ -10,16 +10,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.knowledge import cues
-from engine.knowledge.cache import Arrays, Cache, Floats, fingerprint
-from engine.knowledge.embeddings import Embedder, background
+from engine.knowledge.cache import Arrays, Cache, Floats
+from engine.knowledge.embeddings import Embedder
+from engine.knowledge.likeness import Likeness
+from engine.knowledge.survey import background
 from engine.knowledge.words import Terms, WordIndex, terms
 from tasks.task import Task
 
 SHARPNESS = 2.0  # how much more a close example counts than a loose one
 WORDS_WEIGHT = 0.4  # beside 1 for meaning
 SMOOTHING = 0.2
-BACKGROUND_CLASH = 0.3  # a background sentence this like an example may well be that task
+BACKGROUND_CLASH = 0.5
 MAX_SAMPLES = 16_000  # learning takes memory by their square: a gigabyte here
+LARGEST_FITTED = 120  # the odds were not fitted on more terms, examples or tasks than about this
+CONFUSING_SCORE = 0.3
 NO_TASK = -1
 
 
@@ -62,70 +66,83 @@ class Router:
         self._names = names = sorted(tasks)
         numbers: dict[str | None, int] = {None: NO_TASK} | {name: number for number, name in enumerate(names)}
         own = [row for row, task in enumerate(samples.tasks) if task in numbers]
-        others = [text for block in background() for text in block]
+        others = background()
         self._texts = [samples.texts[row] for row in own] + others
         self._labels = np.array([numbers[samples.tasks[row]] for row in own] + [NO_TASK] * len(others))
         self._vectors = np.concatenate([samples.vectors[own], embedder.background])
         self._word_scales = _word_scales(self._vectors)
         source = (self._texts, self._labels.tolist(), embedder.version, embedder.notice)
-        learnt = cache.get(f"router-{fingerprint(names)}", source, self._learn)
+        learnt = cache.get("router", (names, source), self._learn)
         self._words, self._weights = WordIndex(learnt), learnt["task_weights"]
 
     def rank(self, text: str, vector: Floats) -> Ranking:
-        question = terms(text)
+        question = _terms(text)
         meaning, words = self._vectors @ vector, self._words.likeness(question)
-        scores = self._kernel(meaning, words, float(_word_scales(vector))) @ self._weights
-        order = np.argsort(-scores[:NO_TASK], kind="stable")
+        likeness = self._kernel(meaning, words, float(_word_scales(vector)))
+        scores = likeness @ self._weights
+        order = np.argsort(-scores, kind="stable")
         best = self._labels == order[0]
         evidence = {
             "score": scores[order[0]],
+            "root_of_score": np.sqrt(max(scores[order[0]], 0)),
             "runner_up": scores[order[1]] if len(order) > 1 else 0,
-            "no_task": scores[NO_TASK],
             "words": words[best].max(),
-            "coverage": self._words.coverage(question)[best].max(),
-            "examples": np.log1p(best.sum()),
-            "tasks": np.log(len(order)),
+            "length": np.log1p(min(len(question), LARGEST_FITTED)),
+            "examples": np.log1p(min(best.sum(), LARGEST_FITTED)),
+            "tasks": np.log(min(len(order), LARGEST_FITTED)),
         }
-        if vector.any():
-            evidence |= {"meaning": meaning[best].max(), "usual_meaning": meaning[best].mean()}
+        if meaning[best][likeness[best].argmax()]:
+            evidence |= {"meaning": meaning[best].max(), "usual_meaning": meaning[best & (meaning != 0)].mean()}
+        else:
+            evidence["subject"] = self._words.coverage(_terms(cues.subject(text)))[best].max()
         return Ranking([self._names[task] for task in order], {name: float(x) for name, x in evidence.items()})
 
     def confusions(self) -> list[tuple[str, str, str]]:
         """Each sample that would go to another task had it been left out: its text, its task and that other one."""
-        kernel, targets = self._problem(self._words, [terms(text) for text in self._texts])
-        from scipy.linalg import inv  # slow to import
+        from scipy.linalg import inv  # not needed on a warm start
 
+        kernel, targets = self._problem(self._words, [_terms(text) for text in self._texts])
         inverse = inv(kernel.T, overwrite_a=True, assume_a="pos")
-        left_out = (targets - inverse @ targets / inverse.diagonal()[:, None])[:, :NO_TASK]
+        left_out = targets - inverse @ targets / inverse.diagonal()[:, None]
         return [
             (text, self._names[label], self._names[scores.argmax()])
             for text, label, scores in zip(self._texts, self._labels, left_out, strict=True)
-            if label != NO_TASK and scores.argmax() != label and scores.max() > BACKGROUND_CLASH
+            if label != NO_TASK and scores.argmax() != label and scores.max() > CONFUSING_SCORE
         ]
 
     def _learn(self) -> Arrays:
         from scipy.linalg import solve  # not needed on a warm start
 
-        questions = [terms(text) for text in self._texts]
+        questions = [_terms(text) for text in self._texts]
         index = WordIndex.build(questions)
         kernel, targets = self._problem(WordIndex(index), questions)
         weights = solve(kernel.T, targets, overwrite_a=True, check_finite=False, assume_a="pos")
         return index | {"task_weights": np.ascontiguousarray(weights)}
 
     def _problem(self, words: WordIndex, questions: Sequence[Terms]) -> tuple[Floats, Floats]:
-        """How alike all samples are, and the scores that they should get: a column a task, and a last for none."""
+        """How alike all samples are, and the scores that they should get, with a column for each task."""
         kernel = self._vectors @ self._vectors.T.copy()
         for row, question in enumerate(questions):
             kernel[row] = self._kernel(kernel[row], words.likeness(question), self._word_scales[row])
-        idle = np.flatnonzero(self._labels == NO_TASK)
-        clashing = idle[kernel[idle][:, self._labels != NO_TASK].max(axis=1, initial=0) > BACKGROUND_CLASH]
+        clashing = self._clashing()
         kernel[np.diag_indices_from(kernel)] += SMOOTHING
         kernel[clashing, clashing] += 100  # smoothed until they count for nothing
-        return kernel, np.eye(len(self._names) + 1, dtype=np.float32)[self._labels]
+        return kernel, (self._labels[:, None] == np.arange(len(self._names))).astype(np.float32)
+
+    def _clashing(self) -> list[int]:
+        """The background sentences that may well be one of this desk's tasks."""
+        first = len(self._texts) - len(background())
+        examples = Likeness(self._texts[:first], self._vectors[:first])
+        rows = range(first, len(self._texts))
+        return [row for row in rows if examples.to(self._texts[row], self._vectors[row]).max() > BACKGROUND_CLASH]
 
     def _kernel(self, meaning: Floats, words: Floats, word_scale: float) -> Floats:
         by_meaning = np.expm1(SHARPNESS * meaning) / np.float32(np.expm1(SHARPNESS))
         return np.asarray(by_meaning + words * self._word_scales * word_scale, np.float32)
+
+
+def _terms(text: str) -> Terms:
+    return terms(cues.without_codes(text))
 
 
 def _word_scales(vectors: Floats) -> Floats:

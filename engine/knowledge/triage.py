@@ -15,12 +15,14 @@ from engine.knowledge.router import Ranking
 TOP = 3
 # Each is the least chance of being right at which...
 SURE_OF_TASK = 0.65  # a task is started
-SURE_OF_ARTICLE = 0.5  # a passage is given as the answer
-WORTH_OFFERING = 0.2  # the best matches are offered
-RELATED = 0.03  # a passage is shown to a model, or offered beside a better match
+SURE_OF_ARTICLE = 0.6  # a passage is given as the answer
+TASK_WORTH_OFFERING = 0.17  # the best tasks are offered
+ARTICLE_WORTH_OFFERING = 0.25  # the best passages are offered
+# The odds are hard on a desk with many examples. A task with this score is offered whatever they say.
+NEARBY = 0.245
 # In log odds:
 FORM_WEIGHT = 2.0  # what it counts that a message is put as a request, or as an enquiry
-CLEAR_LEAD = 0.7  # by which a task must beat an article, or the reverse, to be taken without asking
+CLEAR_LEAD = 0.5  # by which a task must beat an article, or the reverse, to be taken without asking
 
 Decision = Literal["task", "article", "choose", "none"]
 
@@ -34,34 +36,37 @@ class Triage:
 
 
 def decide(ranking: Ranking | None, hits: Sequence[Hit], leaning: int) -> Triage:
-    """`hits` are the related passages, and `leaning` is 1 for a request and -1 for an enquiry."""
-    tasks = ranking.tasks[:TOP] if ranking else []
-    best: dict[str, Passage] = {}
+    """`leaning` is 1 for a message put as a request and -1 for an enquiry."""
+    best: dict[str, Hit] = {}
     for hit in hits:
-        best.setdefault(hit.passage.article, hit.passage)
-    passages = list(best.values())[:TOP]
+        best.setdefault(hit.passage.article, hit)
+    hits = list(best.values())[:TOP]
+    tasks, passages = ranking.tasks[:TOP] if ranking else [], [hit.passage for hit in hits]
+    related = [hit.passage for hit in hits if hit.related]
 
-    task = _odds("first_task", ranking.evidence) if ranking else -math.inf
-    some_task = _odds("some_task", ranking.evidence) if ranking else -math.inf
-    article = _odds("article", hits[0].evidence) if hits else -math.inf
-    task_fits, article_fits = (_chance(odds) >= WORTH_OFFERING for odds in (some_task, article))
-    if not task_fits and not article_fits:
+    task = _odds("task", ranking.evidence) if ranking else -math.inf
+    article = _odds("article", hits[0].evidence) if hits and hits[0].related else -math.inf
+    task_fits = ranking is not None and (_chance(task) >= TASK_WORTH_OFFERING or ranking.evidence["score"] >= NEARBY)
+    article_fits = _chance(article) >= ARTICLE_WORTH_OFFERING
+    if task_fits and article_fits:
+        lead = _tempered(task) - _tempered(article) + FORM_WEIGHT * leaning
+    elif task_fits or article_fits:
+        lead = math.inf if task_fits else -math.inf
+    else:
         return Triage("none", tasks, passages, [])
 
-    lead = (
-        task - article + FORM_WEIGHT * leaning if task_fits and article_fits else math.inf if task_fits else -math.inf
-    )
     if lead >= CLEAR_LEAD and _chance(task) >= SURE_OF_TASK:
         return Triage("task", tasks, passages, [])
     if lead <= -CLEAR_LEAD and _chance(article) >= SURE_OF_ARTICLE:
         return Triage("article", tasks, passages, [])
-    first, second = (tasks, passages) if lead > 0 else (passages, tasks)
+    first, second = (tasks, related) if lead > 0 else (related, tasks)
     rival = second[:1] if task_fits and article_fits else []
     return Triage("choose", tasks, passages, [*first[:1], *rival, *first[1:]][:TOP])
 
 
-def is_related(hit: Hit) -> bool:
-    return _chance(_odds("article", hit.evidence)) >= RELATED
+def _tempered(odds: float) -> float:
+    """Where both match well they share a subject, and the form of the sentence must be able to decide."""
+    return FORM_WEIGHT * math.tanh(odds / 4)
 
 
 @cache

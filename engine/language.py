@@ -36,7 +36,12 @@ class _Words(NamedTuple):
 
 def detect(text: str, current: str, offered: Sequence[str]) -> str | None:
     """The language to speak now, which may be one that is not offered. None means that there is no telling."""
-    text = normalise(text[:_SAMPLE_CHARS])
+    regional = {language.partition("_")[0]: language for language in (*offered, current)}  # "pt" for "pt_BR"
+    language = _detect(normalise(text[:_SAMPLE_CHARS]), current.partition("_")[0], list(regional))
+    return language and regional.get(language, language)
+
+
+def _detect(text: str, current: str, offered: Sequence[str]) -> str | None:
     clauses = [clause for clause in _CLAUSE_BREAK.split(text) if clause.strip()]
     # In a longer message a language's bare name may be about something else, such as a book.
     asked = (requested(clause) for clause in clauses if fold(clause).strip() not in _words().names)

@@ -19,7 +19,7 @@ _PLAIN = (
     | dict.fromkeys(map(ord, "‐‑‒–—−"), ord("-"))
     | dict.fromkeys(map(ord, "“”「」"), ord('"'))
 )
-_DIGIT_RUN = re.compile(r"[0-9]+(?:[ .\n-]{1,3}[0-9]+)*")
+_DIGIT_RUN = re.compile(r"[0-9]+(?:[ ._/\n-]{1,3}[0-9]+)*")
 _DIGITS = re.compile(r"[0-9]+")
 _SHORTEST_CARD, _LONGEST_CARD = 13, 19
 _PRINTED_GROUPS = {
@@ -31,6 +31,7 @@ _PRINTED_GROUPS = {
     (4, 4, 4, 2),
     (4, 4, 4, 1),
     (6, 13),
+    (8, 8),
 }
 _LABEL_REACH = 48  # characters
 
@@ -87,7 +88,8 @@ def _is_other(text: str, start: int, end: int) -> bool:
     before = text[max(start - _LABEL_REACH, 0) : start]
     if _pattern("card_label").search(before) or _pattern("details_after").match(text, end):
         return False
-    return _pattern("other_label").search(before) is not None
+    labels = ("other_label", "weak_label") if text[start:end].isdigit() else ("other_label",)
+    return any(_pattern(label).search(before) for label in labels)
 
 
 def _card_details(text: str, cards: list[Span]) -> Iterator[Span]:

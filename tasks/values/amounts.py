@@ -69,7 +69,7 @@ def _evidence(field: Field, quantity: Quantity, message: Message, context: Conte
         return Evidence.SURE if own else None
     if field.type != "money":
         return {"cued": Evidence.SURE, "bare": Evidence.LIKELY, "counting": Evidence.FAINT}[quantity.use]
-    pronoun = quantity.numbers == (1,) and words.isalpha() and not alone  # "just one", "the blue one"
+    pronoun = quantity.numbers == (Decimal(1),) and words.isalpha() and not alone  # "just one", "the blue one"
     if quantity.use == "counting" or pronoun:
         return Evidence.FAINT if _ENDS_IN_CENTS.search(words) else None
     return Evidence.SURE if quantity.use == "cued" else Evidence.LIKELY

@@ -16,7 +16,7 @@ Rule: TypeAlias = Callable[[Meanings, date, str | None], list[date]]
 
 # Each form is a run of roles from the word lists. Links such as "of" and "de" may come between any two.
 _FORMS: dict[Rule, tuple[str, ...]] = {
-    days.named: ("weekday? comma? named comma? weekday?",),
+    days.named: ("weekday? named weekday?",),
     days.in_figures: ("weekday? comma? figures",),
     days.in_month: (
         "weekday? comma? day nth? month comma? year? which_year?",
@@ -37,7 +37,7 @@ _FORMS: dict[Rule, tuple[str, ...]] = {
         "nearest weekday",
     ),
     days.counted: (
-        "weekday? comma? count unit ago named?",
+        "weekday? comma? count unit ago named? weekday?",
         "weekday? comma? ago_before count unit",
         "weekday? in count unit hence?",
         "count unit hence",
@@ -181,7 +181,9 @@ def _evidence(message: Message, first: int, last: int, parts: Meanings) -> Evide
     rough = has(first, "count") and (
         has(first - 1, "vague", "number") or (has(first - 1, "or", "and") and has(first - 2, "count", "unit"))
     )
-    if in_a_code or shifted or has(first - 1, "year_mark") or (rough and "unit" in parts):
+    # "the last Friday of February", "Monday the week before"
+    of_a_period = "weekday" in parts and has(last + 1, "link", "in") and has(last + 2, "month", "which_month", "unit")
+    if in_a_code or shifted or of_a_period or has(first - 1, "year_mark") or (rough and "unit" in parts):
         return None
     if message.is_all(start, end):
         return Evidence.LIKELY if _is_lone_day(parts) else Evidence.SURE

@@ -63,7 +63,9 @@ def lexicon() -> Lexicon:
 
 def yes_or_no(answer: bool, language: str) -> str:
     """The first word listed for that answer."""
-    return str(_files().get(language, _files()["en"])["answer"][str(int(answer))].split("|")[0].strip())
+    return str(
+        _files().get(language.partition("_")[0], _files()["en"])["answer"][str(int(answer))].split("|")[0].strip()
+    )
 
 
 def _entries() -> Iterator[tuple[str, str, Any]]:

@@ -40,7 +40,7 @@ def number_at(words: tuple[str, ...], at: int) -> tuple[int, tuple[Decimal, ...]
         return at + 1, ()
     after, meanings = lexicon().longest(words, end)
     if "and_a_half" in meanings:
-        return after, (whole + Decimal("0.5"),)
+        return after, (whole + Decimal("0.5"),) if whole < 100 else ()  # "mil y medio" is not 1000.5
     if "point" in meanings and whole % 1 == 0:
         digits = ""
         while len(digits) < _MAX_WORDS and (part := _whole(words, after))[1] is not None and part[1] % 1 == 0:
@@ -78,7 +78,8 @@ def _whole(words: tuple[str, ...], at: int) -> tuple[int, Decimal | None]:
         end, previous = index + 1, meanings
     if not parts:
         return at, None
-    return end, sum((value for value, _ in parts[:-1]), parts[-1][0] * shorthand)
+    total = sum((value for value, _ in parts[:-1]), parts[-1][0] * shorthand)
+    return (end, total) if total.adjusted() < MAX_FIGURE_CHARS else (at, None)
 
 
 def _room(value: int) -> int:

@@ -17,7 +17,8 @@ _MANY = 100
 _ADDRESS_TOKENS = 10
 _CODE = re.compile(r"[a-z]{1,8}-?[0-9]")
 _PHONE = re.compile(
-    r"(?:\+[0-9]|\([0-9]{2,4}\))[0-9 ().-]{6,18}|(?<![0-9.,])(?:[0-9]{9,}|[0-9]{2,4}(?:[ -][0-9]{2,4}){2,6})(?![.,]?[0-9])"
+    r"(?:\+[0-9]|\([0-9]{2,4}\))[0-9 ().-]{6,18}"
+    r"|(?<![0-9.,])(?:[0-9]{9,}|[0-9]{2,4}(?:[ -][0-9]{2,4}){2,6})(?![.,]?[0-9])"
 )
 
 
@@ -64,11 +65,21 @@ def quantities(message: Message) -> list[Quantity]:
         follows = message.at(_word_before(message, first)).text
         if _is_rough(message, first, last):
             numbers = ()
-        if found and first - 1 == free_from and message.has(free_from, "or") and found[-1].use != "priced":
-            found[-1] = found[-1]._replace(currencies=currencies, use=use)  # "20 or 30 EUR"
-        found.append(Quantity(start, end, numbers, stated if currencies is None else currencies, use, follows))
+        quantity = Quantity(start, end, numbers, stated if currencies is None else currencies, use, follows)
+        found[-1:] = _together(message, found[-1], range(free_from, first), quantity) if found else [quantity]
         free_from = last + 1
     return found
+
+
+def _together(message: Message, earlier: Quantity, between: range, later: Quantity) -> list[Quantity]:
+    """What two numbers in a row make of each other."""
+    if not between and earlier.use == "counting":  # "49 90"
+        return [earlier, later._replace(numbers=())]
+    if not 0 < len(between) <= 2 or not all(message.has(at, "between") for at in between[1:]):
+        return [earlier, later]
+    if earlier.use != "priced" and message.has(between[0], "or", "out_of"):
+        earlier = earlier._replace(currencies=later.currencies, use="cued" if earlier.use == "cued" else later.use)
+    return [earlier] if message.has(between[0], "out_of") else [earlier, later]  # "20 of the 50 EUR", "20 or 30 EUR"
 
 
 def _currency(message: Message, index: int) -> frozenset[str] | None:
@@ -138,7 +149,7 @@ def _is_joined(message: Message, first: int, last: int) -> bool:
         return message.has(first - 2, "number") or message.has(last + 2, "number") or message.text[start - 1] == "X"
     in_figures = message.folded[start].isdigit()
     return bool(
-        (in_figures and re.search(r"(?:[a-z0-9][-_/]?|[0-9]:|[#@=]|(?<![^ ])\.)$", before))
+        (in_figures and re.search(r"(?:[a-z0-9][-_/]?|[0-9]:|[#@]|(?<![^ ])\.)$", before))
         or (not in_figures and re.search(r"[a-z0-9]-$", before) and message.has(first - 2, "number"))
         or (
             message.folded[end - 1].isdigit()

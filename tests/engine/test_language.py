@@ -78,6 +78,8 @@ def test_values_names_and_lone_words_never_change_the_language(current):
             "José de la Cruz",
             "张伟",
             "Иван Петров",
+            "ул. Ленина 5, кв. 3",
+            "山田さくら",
         ),
         *("gracias", "ciao", "sorry", "thanks", "déjà vu", "MacBook Pro", "[card number]"),
     ]
@@ -104,6 +106,10 @@ def test_foreign_words_inside_a_sentence_do_not_change_it():
 )
 def test_a_request_for_a_language_is_obeyed(text, language):
     assert requested(text) == detect(text, "en", OFFERED) == language
+
+
+def test_a_desks_regional_form_of_a_language_is_used():
+    assert detect("Onde está o meu pedido?", "en", ["en", "pt_BR"]) == "pt_BR"
 
 
 def test_a_request_may_come_with_a_question():

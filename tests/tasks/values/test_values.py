@@ -1,3 +1,4 @@
+import re
 import time
 from datetime import date, datetime
 from decimal import Decimal
@@ -71,7 +72,8 @@ def test_money_is_read_in_any_notation():
         MONEY,
         {
             "1.234,50 EUR | 1,234.50 | 1 234,50 | 1'234.50 | €1234.5 | １２３４．５０欧元": "1234.50",
-            "两百五 | 二百五十 | two hundred and fifty | doscientos cincuenta euros | EUR250 | it was 250, I think": "250.00",
+            """两百五 | 二百五十 | two hundred and fifty
+            | doscientos cincuenta euros | EUR250 | it was 250, I think""": "250.00",
             "20 euros 50 | veinte con cincuenta | twenty point five | 20€50 | 20 euros and 50 cents": "20.50",
             "1.5k | 一千五 | mil quinientos | fifteen hundred | 1,500": "1500.00",
             "两百零五": "205.00",
@@ -84,12 +86,12 @@ def test_money_that_will_not_do_says_why():
     assert_reads(
         MONEY,
         {
-            "$50 | 50块 | 50 USD | fifty pounds | 50 in dollars | 50 Swiss francs | 50p | I paid 80 EUR, refund $20": Invalid(
-                "foreign_currency"
-            ),
+            """$50 | 50块 | 50 USD | fifty pounds | 50 in dollars
+            | 50 Swiss francs | 50p | ₡50 | I paid 80 EUR, refund $20""": Invalid("foreign_currency"),
             "0 | -5 | €-5 | -€5 | minus five | 负五": Invalid("not_positive"),
+            "9" * 24 + "亿": UNREADABLE,
             "12.3456 | 0.001": Invalid("too_precise"),
-            "a few hundred euros | 一百多 | twelve fifty | 20-30 EUR | 1e5 | 50 zorkmids": UNREADABLE,
+            "a few hundred euros | 一百多 | twelve fifty | 20-30 EUR | 1e5 | 50 zorkmids | 49 90": UNREADABLE,
         },
     )
 
@@ -107,8 +109,10 @@ def test_an_unclear_amount_gets_a_question():
 
 
 def test_digits_of_something_else_are_never_an_amount():
-    others = """A-1001 | order no. 1001 | 订单号1001 | #55 | 5 March | 03/02 | 3 days ago | at 12:30 | 5 pm | in 2019 | 20% | 20 percent
-        | +34 600123456 | 600 123 456 | Calle Mayor 5, 2A, 28013 Madrid | 10 Downing Street | 建国路88号 | flat 3 | just one | only once"""
+    others = """A-1001 | order no. 1001 | 订单号1001 | #55 | 5 March | 03/02 | 3 days ago
+        | at 12:30 | 5 pm | in 2019 | 20% | 20 percent
+        | +34 600123456 | 600 123 456 | Calle Mayor 5, 2A, 28013 Madrid | 10 Downing Street
+        | 建国路88号 | flat 3 | just one | only once"""
     assert_reads(MONEY, {others: UNREADABLE})
 
 
@@ -116,13 +120,16 @@ def test_dates_are_counted_from_the_day_of_the_message():
     assert_reads(
         DAY,
         {
-            """last Friday | 上周五 | el viernes pasado | Friday last week | five days ago | hace 5 días | 五天前 | 2027-03-05 | 5 March
-            | March 5th, 2027 | 5-Mar-27 | el cinco de marzo | 三月五号 | 2027年3月5日 | Friday the 5th | 这个月5号""": "2027-03-05",
+            """last Friday | 上周五 | el viernes pasado | Friday last week | five days ago
+            | hace 5 días | 五天前 | 2027-03-05 | 5 March
+            | March 5th, 2027 | 5-Mar-27 | el cinco de marzo | 三月五号
+            | 2027年3月5日 | Friday the 5th | 这个月5号""": "2027-03-05",
             "the day before yesterday | anteayer | 前天 | 本周一": "2027-03-08",
-            "yesterday, Tuesday | ayer por la mañana | 昨晚": "2027-03-09",
+            "yesterday | not today, Tuesday this week | ayer por la mañana | 昨晚": "2027-03-09",
             "this Friday | pasado mañana | in 2 days | 后天": "2027-03-12",
             "下周五 | a week from Friday | el viernes de la semana que viene | 19/03": "2027-03-19",
-            "last week | March 2027 | 31/02/2027 | 2-3 days ago | the Friday before last | the third time": UNREADABLE,
+            """last week | March 2027 | 31/02/2027 | 2-3 days ago
+            | the Friday before last | the third time | the last Friday of February""": UNREADABLE,
         },
     )
 
@@ -169,9 +176,16 @@ def test_a_code_is_spelt_as_its_pattern_has_it():
 
 
 def test_a_correction_leaves_the_value_that_was_meant():
-    codes = "not A-1001, A-1002 | A-1002 instead of A-1001 | A-1001, sorry, A-1002 | no es A-1001, es A-1002 | 不是A-1001是A-1002"
+    codes = """not A-1001, A-1002 | A-1002 instead of A-1001 | A-1001, sorry, A-1002
+    | no es A-1001, es A-1002 | 不是A-1001是A-1002"""
     assert_reads(ORDER, {codes: "A-1002", "not A-1001": UNREADABLE})
-    assert_reads(MONEY, {"not 30, 20 | 20 instead of 30 | change 30 to 20 | 20 en vez de 30 | 30改成20": "20.00"})
+    assert_reads(
+        MONEY,
+        {
+            """not 30, 20 | 20 instead of 30 | change 30 to 20
+    | 20 of the 30 EUR | 20 en vez de 30 | 30改成20""": "20.00"
+        },
+    )
     assert found(REFUND, "20, not 30 EUR") == {"amount": "20.00"}
 
 
@@ -182,7 +196,8 @@ def test_a_choice_is_picked_by_label_synonym_or_position():
             "damaged | 1 | está dañada | no, it's broken | 损坏了": "damaged",
             "wrong_item | the second one | 第二个 | not damaged, wrong size | 尺码不对": "wrong_item",
             "I changed my mind | la tercera | no lo quiero | 我不想要": "unwanted",
-            "it's not damaged | it didn't arrive broken | 没有损坏 | no llegó dañado | it arrived late | 我想要退款 | 7": UNREADABLE,
+            """it's not damaged | it didn't arrive broken | 没有损坏 | no llegó dañado
+            | it arrived late | 我想要退款 | 7""": UNREADABLE,
             "damaged and the wrong size": Ambiguous(("damaged", "wrong_item")),
         },
     )
@@ -301,7 +316,12 @@ def test_values_are_shown_in_the_persons_language():
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 languages = st.sampled_from(["en", "es", "zh"])
-FRAGMENTS = ["0", "5", "20", "1.234", "1,5", "2027", "99999999999999999999", "03/02", "A-1001", "-", ".", ",", "/", ":", "€", "$", "k", "万", "百", "两", "点", "块", "月", "年", "号", "周五", "前", "不是", "hundred", "and", "point", "million", "May", "Friday", "last", "days", "years", "ago", "in", "not", "just", "de", "con", "mil", "broken", "yes", "a@b.co", "²", "٣", "İ", "x"]
+FRAGMENTS = re.split(
+    r"\s+",
+    """0 5 20 1.234 1,5 2027 99999999999999999999 03/02 A-1001 - . , / : € $ k 万 百 两 点 块 月 年 号 周五
+    前 不是 hundred and point million May Friday last days years ago in not just de con mil
+    broken yes a@b.co ² ٣ İ x""",
+)
 messages = st.text() | st.builds(str.join, st.sampled_from(["", " "]), st.lists(st.sampled_from(FRAGMENTS), max_size=9))
 SCHEMA = jsonschema.Draft202012Validator(json_schema(EVERY_TYPE) | {"required": []})
 

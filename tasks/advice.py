@@ -54,6 +54,9 @@ def _about_task(task: Task, profile: Profile) -> Mistakes:
     yield from _untranslated(profile, dict(_texts(task)))
     if not task.examples:
         yield (), "With no `examples`, only the description tells this task from the others. Add a few."
+    for index, rule in enumerate(task.rules):
+        if rule.needs_approval and rule.say:
+            yield ("rules", index, "say"), "This is never said: the card itself mentions the approval. Remove it."
     for name, look_up in task.look_up.items():
         if look_up.owned_if and not condition_names(look_up.owned_if) & {"user", *task.look_up.keys() - {name}}:
             yield ("look_up", name, "owned_if"), "This does not mention `user`, so it may hold for anyone who asks."

@@ -22,6 +22,8 @@ class Rehearsal:
         self._desk = desk
         self.context = Context(today, desk.profile.currency, desk.profile.languages[0])
         self._results = _canned_results(scripts)
+        cards = (step.expect.card for script in scripts for step in script.steps if step.expect)
+        self._on_cards = {name: value for card in cards if isinstance(card, dict) for name, value in card.items()}
 
     def scope(
         self, task: Task, given: Mapping[str, Any], overrides: Mapping[str, Mapping[str, Any]], variant: int = 0
@@ -48,7 +50,8 @@ class Rehearsal:
 
         values = {name: value for each in reversed(task.examples) for name, value in (each.output or {}).items()}
         for name, field in task.fields.items():
-            values[name] = given[name] if name in given else self._sample(field, values.get(name), scope)
+            example = values.get(name, self._on_cards.get(name))
+            values[name] = given[name] if name in given else self._sample(field, example, scope)
             scope[name] = typed(field, values[name])
         return {**values, **given, **scope}, {**values, **given}
 
@@ -66,7 +69,7 @@ class Rehearsal:
         yield from found.items()
 
     def _sample(self, field: Field, example: Any, scope: Mapping[str, Any]) -> Any:
-        """The field's default, else an example's value, else something of its type."""
+        """The field's default, else a value from an example or a test, else something of its type."""
         default = None
         with suppress(ExpressionError):
             default = fill(field.default, scope)

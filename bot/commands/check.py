@@ -12,6 +12,7 @@ from engine.diagnosis import diagnose_model
 from bot.assembly import build_agent, build_channels, build_knowledge, utc_now
 from bot.commands.check_request import requests_of
 from bot.settings import Settings
+from engine.calls import Caller
 from engine.knowledge.articles import read_articles
 from engine.knowledge.cache import Cache
 from tasks.advice import advise
@@ -87,11 +88,29 @@ def _confusions(files: DeskFiles, desk: Desk, settings: Settings) -> Iterator[Pr
 
 async def _try_live(desk: Desk, settings: Settings) -> list[str]:
     """Reads only: no message is posted and no write is sent."""
+    failures = await _try_platforms(desk, settings)
+    print("Trying the calls...")
+    caller = Caller(desk, settings.environ, utc_now)
+    try:
+        failures += await caller.probe()
+    finally:
+        await caller.close()
+    if model := settings.get("FRONTDESK_MODEL"):
+        print(f"Trying the model {model}...")
+        agent = build_agent(desk, settings)
+        try:
+            failures += await diagnose_model(agent)
+        finally:
+            await agent.close()
+    return failures
+
+
+async def _try_platforms(desk: Desk, settings: Settings) -> list[str]:
     staff_chats = list(dict.fromkeys(team.desk for team in desk.profile.teams.values()))
-    failures = []
     channels = build_channels(settings)
+    failures = []
     for channel in channels:
-        print(f"Trying {channel.name.capitalize()}…")
+        print(f"Trying {channel.name.capitalize()}...")
         try:
             failures += await channel.diagnose(
                 _on(channel.name, staff_chats), _on(channel.name, desk.profile.listen_in)
@@ -102,15 +121,6 @@ async def _try_live(desk: Desk, settings: Settings) -> list[str]:
         platform = team.desk.partition(":")[0]
         if platform not in ("terminal", *(channel.name for channel in channels)):
             failures.append(f"The team `{name}` works in {team.desk}, but {platform.upper()}_BOT_TOKEN is not set.")
-    agent = build_agent(desk, settings)
-    try:
-        print("Trying the calls…")
-        failures += await agent.caller.probe()
-        if model := settings.get("FRONTDESK_MODEL"):
-            print(f"Trying the model {model}…")
-            failures += await diagnose_model(agent)
-    finally:
-        await agent.close()
     return failures
 
 

@@ -97,7 +97,7 @@ class Tighten(NodeTransformer):
 
     visit_Test = visit_Filter
 
-    def _lenient(self, node: Any) -> nodes.Node:
+    def _lenient(self, node: nodes.Node) -> nodes.Node:
         """The node with its parts tightened, but itself allowed to be undefined."""
         if isinstance(node, nodes.Name):
             return node
@@ -107,9 +107,9 @@ class Tighten(NodeTransformer):
                 return self.generic_visit(node)
         elif not isinstance(node, nodes.Getattr | nodes.Getitem | nodes.Call):
             return cast(nodes.Node, self.visit(node))
-        subject, node.node = node.node, None
+        subject, node.node = cast(nodes.Node, node.node), nodes.Const(None)
         self.generic_visit(node)
-        node.node = self.visit(subject) if isinstance(subject, nodes.Call) else self._lenient(subject)
+        node.node = cast(nodes.Expr, self.visit(subject) if isinstance(subject, nodes.Call) else self._lenient(subject))
         return node
 
     def _must_know(self, name: str, known: Mapping[str, Any]) -> None:

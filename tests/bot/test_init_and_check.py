@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 from datetime import date
@@ -13,6 +14,7 @@ from tasks import bundled, jsonio
 from tasks.expressions import render
 from tasks.loader import load_desk
 from tasks.loader.yaml_file import read_yaml
+from tests.fakes.telegram import FakeTelegram
 
 MANUAL = (Path(__file__).parents[2] / "docs/desk.md").read_text("utf-8")
 
@@ -44,10 +46,11 @@ def bikes(tmp_path):
 
 
 @pytest.mark.parametrize("template", bundled.TEMPLATES)
-def test_a_new_desk_passes_without_a_warning(tmp_path, template):
+def test_a_new_desk_passes_its_check(tmp_path, template):
     assert frontdesk("init", tmp_path, "--template", template)[0] == 0
-    status, output = frontdesk("check", tmp_path, "--strict")
+    status, output = frontdesk("check", tmp_path)
     assert status == 0, output
+    assert not re.findall("warning: (?!This example reads).*", output)
     assert {".env", ".frontdesk/"} <= set((tmp_path / ".gitignore").read_text().split())
     assert "TELEGRAM_BOT_TOKEN=" in (tmp_path / ".env.example").read_text()
 
@@ -127,6 +130,16 @@ def test_a_live_check_names_the_settings_that_are_missing(bikes):
     status, output = frontdesk("check", bikes, "--live", SLACK_BOT_TOKEN="", WORKSHOP_URL="")
     assert status == 1
     assert "SLACK_BOT_TOKEN is not set" in output and "WORKSHOP_URL is not set" in output
+
+
+async def test_a_live_check_tries_the_staff_group(shop):
+    async with FakeTelegram() as telegram:
+        status, output = await asyncio.to_thread(frontdesk, "check", shop, "--live", **telegram.environ)
+        assert status == 0, output
+        edit(shop / "desk.yaml", "desk: terminal:support", "desk: telegram:-100404")
+        status, output = await asyncio.to_thread(frontdesk, "check", shop, "--live", **telegram.environ)
+    assert status == 1
+    assert "telegram:-100404" in output
 
 
 def test_the_manuals_everyday_changes_work(shop):

@@ -3,7 +3,7 @@ description: The customer wants to call off an order before it ships.
 
 examples:
   - I want to cancel my order
-  - please don't send the order I placed
+  - please cancel the order I placed, don't send it
   - call off my purchase
   - stop the order before it ships
   - I ordered twice by accident, cancel one of the orders
@@ -11,11 +11,12 @@ examples:
   - scrap that order, I found it elsewhere
   - I need my order cancelled
   - 帮我取消订单
-  - 下错单了，别发货了
+  - 下错单了，请取消，别发货了
   - 这个订单我想撤销
   - quiero anular mi pedido
+  - anulad el pedido, por favor
   - cancelad la compra antes de enviarla
-  - no me mandéis el pedido que hice ayer
+  - deseo cancelar el pedido que hice ayer
 
 fields:
   order_id:

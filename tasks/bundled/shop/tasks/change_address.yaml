@@ -4,7 +4,7 @@ description: The customer wants an order delivered to a different address.
 
 examples:
   - I need to change the delivery address
-  - please send my order somewhere else
+  - please send my parcel to a different address
   - I typed the wrong street at checkout
   - I've moved, can the parcel go to my new place
   - deliver it to my office instead
@@ -16,7 +16,7 @@ examples:
   - 能不能寄到另一个地方
   - quiero cambiar la dirección de entrega
   - me he mudado, mandad el pedido a otro sitio
-  - puse mal la calle en el pedido
+  - puse mal la dirección de envío
 
 fields:
   order_id:

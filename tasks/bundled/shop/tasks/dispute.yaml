@@ -7,7 +7,8 @@ examples:
   - I am opening a chargeback
   - my solicitor will be in touch
   - I'll report you to the consumer authority
-  - your kettle burned my hand
+  - your kettle burned my hand and I had to see a doctor
+  - your product injured my child
   - somebody got into my account and placed orders
   - there's a payment to you that I never made
   - I keep writing and nobody helps, sort it out or I'll sue

@@ -14,9 +14,10 @@ examples:
   - 帮我查一下订单状态
   - 我的快递发货了吗
   - 包裹怎么还没到
-  - ¿por dónde va mi pedido?
+  - ¿por dónde va mi paquete?
+  - quiero saber el estado de mi envío
   - todavía no me ha llegado el paquete
-  - ¿habéis enviado ya mi compra?
+  - ¿ha salido ya mi paquete?
 
 fields:
   order_id:

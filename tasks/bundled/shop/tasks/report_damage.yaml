@@ -11,7 +11,7 @@ examples:
   - I have a complaint about the state the parcel came in
   - open a report for transit damage
   - 我要报告商品破损
-  - 包裹被压坏了，帮我登记一下
+  - 商品被压坏了，我要登记破损
   - 我想提交运输损坏的申报
   - quiero dar parte de un paquete dañado
   - la caja vino aplastada y quiero notificarlo

@@ -3,8 +3,10 @@
 import asyncio
 import sys
 from collections import Counter, defaultdict
+from collections.abc import Awaitable, Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from bot.assembly import build_knowledge
@@ -13,6 +15,7 @@ from engine.audience import scope_for, scope_of
 from engine.documents.tables import TableError, rows
 from engine.events import Person, Place
 from engine.knowledge import Knowledge, Scope, Triage
+from engine.wording import Wording
 from tasks import jsonio
 from tasks.desk import Desk
 from tasks.loader import load_desk
@@ -24,6 +27,8 @@ NOTHING_FITS = ("", "none", "oos")
 VERDICTS = ("right", "offered", "missed", "wrong")
 MOST_CONFUSIONS = 20
 
+Triager = Callable[[str], Awaitable[Triage]]
+
 
 def run(folder: Path, audience: str | None, labelled: Path | None) -> None:
     desk = load_desk(folder)
@@ -31,7 +36,16 @@ def run(folder: Path, audience: str | None, labelled: Path | None) -> None:
     with closing(build_knowledge(desk, Settings.of(folder))) as knowledge:
         if knowledge.notice:
             print(knowledge.notice, file=sys.stderr)
-        asyncio.run(_score(knowledge, scope, labelled) if labelled else _route(knowledge, scope))
+        triage_of = partial(_triage, knowledge, Wording(desk.wording), scope)
+        known = [*scope.tasks, *(article.id for article in knowledge.articles(scope))]
+        asyncio.run(_score(triage_of, _read_labelled(labelled, known)) if labelled else _route(triage_of))
+
+
+async def _triage(knowledge: Knowledge, wording: Wording, scope: Scope, text: str) -> Triage:
+    """Small talk has replies of its own, so it fits nothing unless the desk has a task for it."""
+    triage = await knowledge.triage(text, scope)
+    small_talk = wording.says_only("greeting", text) or wording.says_only("thanks", text)
+    return replace(triage, decision="none", choices=[]) if small_talk and triage.decision != "task" else triage
 
 
 def _scope(desk: Desk, audience: str | None) -> Scope:
@@ -43,13 +57,13 @@ def _scope(desk: Desk, audience: str | None) -> Scope:
     return scope_of(desk, audience)
 
 
-async def _route(knowledge: Knowledge, scope: Scope) -> None:
+async def _route(triage_of: Triager) -> None:
     for number, line in enumerate(sys.stdin.buffer, start=1):
         try:
             text = line.decode("utf-8-sig").rstrip("\r\n")
         except UnicodeDecodeError:
             raise Mistake(f"Line {number} of the input is not UTF-8 text.") from None
-        triage = await knowledge.triage(text, scope)
+        triage = await triage_of(text)
         routed = {"text": text, "decision": triage.decision, "tasks": triage.tasks, "articles": _articles(triage)}
         sys.stdout.buffer.write(f"{jsonio.dumps(routed)}\n".encode())
         sys.stdout.flush()
@@ -82,9 +96,8 @@ class Scored:
                 return "right" if self.got == self.label else "wrong"
 
 
-async def _score(knowledge: Knowledge, scope: Scope, path: Path) -> None:
-    labelled = _read_labelled(path, [*scope.tasks, *(article.id for article in knowledge.articles(scope))])
-    scored = [Scored(text, label, await knowledge.triage(text, scope)) for text, label in labelled]
+async def _score(triage_of: Triager, labelled: list[tuple[str, str | None]]) -> None:
+    scored = [Scored(text, label, await triage_of(text)) for text, label in labelled]
     print(f"{'':16}{'messages':>9}" + "".join(f"{verdict:>9}" for verdict in VERDICTS))
     for name, fits in (("something fits", True), ("nothing fits", False)):
         if counts := Counter(row.verdict for row in scored if bool(row.label) is fits):

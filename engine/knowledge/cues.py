@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,15 @@ def leaning(message: str) -> int:
     return _says("requests", message) - any(_says("enquires", part) for part in [message, *clauses])
 
 
+def requests(message: str) -> list[str]:
+    """The first few clauses of a longer message that are put as requests."""
+    return [clause for clause in CLAUSE_END.split(message) if clause != message and leaning(clause) > 0][:3]
+
+
+def asks(message: str) -> bool:
+    return message.rstrip().endswith(("?", "？")) or _says("opens_a_question", message)
+
+
 def split_description(description: str) -> tuple[str, list[str]]:
     """What a task is for, and the sentences that say what it is not for."""
     sentences = SENTENCE_END.split(description)
@@ -67,5 +77,11 @@ def split_description(description: str) -> tuple[str, list[str]]:
 
 
 def denies(message: str, phrase: str) -> bool:
-    """Whether the message has the phrase with a "not" before it."""
-    return bool(re.search(f"(?:{_pattern('negates').pattern}){re.escape(fold(phrase))}", fold(message)))
+    """Whether the message says the opposite of the phrase, which embeddings take for much the same."""
+    said, meant = (re.findall(r"\w+", fold(text)) for text in (message, phrase))
+    for pair in _cues()["opposites"]:
+        if any(one in said and one not in meant and other in meant for one, other in permutations(pair)):
+            return True
+    if not meant or _says("negates", f"{phrase} "):
+        return False
+    return bool(re.search(f"(?:{_pattern('negates').pattern})(?:{'|'.join(meant)})", fold(message)))

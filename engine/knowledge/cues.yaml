@@ -42,6 +42,15 @@ negates:
   - (\b(not|no|never|isnt|wasnt|nothing)|n't) (\w+ )?
   - (不是|没有|没|不)
 
+opposites: [[high, low], [large, small], [big, small], [more, less], [early, late], [before, after], [good, bad],
+  [new, old], [open, closed], [on, off], [up, down], [left, right], [right, wrong], [hot, cold], [increase, decrease]]
+
+# A question, even without its question mark.
+opens_a_question:
+  - ^(what|which|who|why|how|where|when|is|are|does|do you|can you)\b
+  - ^(que|cual|quien|por que|como|donde|cuando)\b
+  - (吗|呢)$
+
 # Words that say nothing of what an article is about.
 empty_words: >-
   a about all also am an and any anything are as at be been but by can could d did do does doing for from get got had has
@@ -50,6 +59,6 @@ empty_words: >-
   whats when where which who why will with would you your
   al como con cual cuando cuanto de del donde el ella en es esta estan este esto favor gracias hay hola la las le lo los
   mi mis muy nos o para pero por puede pueden puedo que quien quiero se si sin son su sus te teneis tengo tiene tienen tu
-  un una y ya yo
+  un una y ya yo no not yes
   请问 你好 您好 谢谢 你们 我们 怎么办 怎么样 怎么 如何 什么 哪里 哪儿 可以 能不能 有没有 是不是 一下 这个 那个 多少
   我 你 您 的 了 吗 呢 吧 啊 是 在 有 要 想 能 和 都 也 请

@@ -14,6 +14,7 @@ from engine.knowledge.cues import without_codes
 from engine.knowledge.encoders import Encoder, Source, models_folder, open_encoder
 from engine.knowledge.survey import Survey, background
 
+PROBE = "ready"  # a model that loads may still fail on its first text
 RECENT_TEXTS = 2_048  # so that a turn embeds its message once, however many turns are under way
 
 
@@ -50,7 +51,7 @@ class Embedder:
     def _open(self, source: Source) -> Encoder | None:
         try:
             encode = open_encoder(source)
-            encode("ready")
+            encode(PROBE)
         except Exception as error:  # the hub, the runtime and the tokenizer each have errors of their own
             cause = str(error).partition("\n")[0] or type(error).__name__
             self.notice = (

@@ -58,8 +58,10 @@ def _default_model() -> Path:
     folder = models_folder() / DEFAULT_MODEL
     for file in ("tokenizer.json", MODEL_FILES[0]):
         if not (folder / file).is_file():
-            from huggingface_hub import hf_hub_download
+            from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
+            # With no network this fails at once, where the download would try again for half a minute.
+            get_hf_file_metadata(hf_hub_url(DEFAULT_MODEL, file))
             hf_hub_download(DEFAULT_MODEL, file, local_dir=folder)
     return folder
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Lock
 from typing import Generic, TypeVar
@@ -78,7 +78,13 @@ class Knowledge:
 
     async def triage(self, text: str, scope: Scope) -> Triage:
         gist = cues.gist(text)
-        return decide(await self._rank(gist, scope), await self._find(gist, scope, HITS_WEIGHED), cues.leaning(gist))
+        triage = await self._weigh(gist, scope)
+        # The story around a request dilutes it, so the request is weighed by itself before the person is asked.
+        for request in cues.requests(gist) if triage.decision == "choose" else []:
+            alone = await self._weigh(request, scope)
+            if alone.decision == "task" and alone.tasks[0] == triage.tasks[0]:
+                return replace(triage, decision="task", choices=[])
+        return triage
 
     async def search(self, query: str, scope: Scope, limit: int) -> list[Passage]:
         """The best passages first, without those that are clearly unrelated."""
@@ -116,6 +122,9 @@ class Knowledge:
 
     def close(self) -> None:
         self._embedder.close()
+
+    async def _weigh(self, gist: str, scope: Scope) -> Triage:
+        return decide(gist, await self._rank(gist, scope), await self._find(gist, scope, HITS_WEIGHED))
 
     async def _rank(self, gist: str, scope: Scope) -> Ranking | None:
         if not (tasks := scope.tasks & self._tasks):

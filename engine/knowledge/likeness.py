@@ -8,9 +8,10 @@ from engine.knowledge import cues
 from engine.knowledge.cache import Floats
 from engine.knowledge.words import WordIndex, terms
 
-CLEARLY_MEANT = 0.3
-CLEAR_LEAD = 0.1  # over the next option
-SAME_QUESTION = 0.55
+CLEARLY_MEANT = 0.25
+CLEARLY_SAID = 0.5  # by words alone, one shared word is not enough
+CLEAR_LEAD = 1.4  # times the next option
+SAME_QUESTION = 0.6
 
 
 class Likeness:
@@ -26,12 +27,14 @@ class Likeness:
 
 def clearly_meant(text: str, vector: Floats, phrases: Sequence[tuple[str, str]], vectors: Floats) -> str | None:
     """The option that the text means, if one stands out. Each of `phrases` is an option and one way to say it."""
+    if cues.asks(text) or not terms(cues.subject(text)):
+        return None
     likeness = Likeness([phrase for _, phrase in phrases], vectors).to(text, vector)
     scores: dict[str, float] = {}
     for row in np.argsort(-likeness):
         scores.setdefault(phrases[row][0], float(likeness[row]))
     best, runner_up, *_ = *scores.values(), 0, 0
-    if best < CLEARLY_MEANT or best - runner_up < CLEAR_LEAD:
+    if best < (CLEARLY_MEANT if vector.any() else CLEARLY_SAID) or best < CLEAR_LEAD * runner_up:
         return None
     meant = next(iter(scores))
     return None if any(option == meant and cues.denies(text, phrase) for option, phrase in phrases) else meant

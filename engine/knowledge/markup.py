@@ -1,5 +1,6 @@
 """Markdown, HTML and text as a title and sections of plain text, fit to show in a chat."""
 
+import html
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -70,9 +71,18 @@ def read_html(source: str) -> Page:
 
 @cache
 def _markdown() -> Callable[[str], str]:
+    from lxml.html.defs import tags
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
+    def tag_or_placeholder(_renderer: object, tokens: Any, at: int, *_: object) -> str:
+        """`<order number>` is meant to be read."""
+        source: str = tokens[at].content
+        name = re.match(r"</?(\w+)", source)
+        return html.escape(source) if name and name[1].lower() not in tags else source
+
+    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    markdown.add_render_rule("html_inline", tag_or_placeholder)
+    return markdown.render
 
 
 def _front_matter(source: str) -> dict[str, str]:

@@ -23,6 +23,7 @@ SMOOTHING = 0.2
 BACKGROUND_CLASH = 0.5
 MAX_SAMPLES = 16_000  # learning takes memory by their square: a gigabyte here
 LARGEST_FITTED = 120  # the odds were not fitted on more terms, examples or tasks than about this
+TIE = 0.7  # of the best score
 CONFUSING_SCORE = 0.3
 NO_TASK = -1
 
@@ -56,7 +57,12 @@ def _samples(name: str, task: Task) -> list[tuple[str | None, str]]:
 @dataclass(frozen=True, slots=True)
 class Ranking:
     tasks: list[str]  # the best first
+    example: str  # the first one's nearest
     evidence: dict[str, float]  # for the first; odds.json says what it is worth
+
+    @property
+    def tied(self) -> bool:
+        return self.evidence["runner_up"] > TIE * self.evidence["score"]
 
 
 class Router:
@@ -81,21 +87,26 @@ class Router:
         likeness = self._kernel(meaning, words, float(_word_scales(vector)))
         scores = likeness @ self._weights
         order = np.argsort(-scores, kind="stable")
-        best = self._labels == order[0]
+        best = np.flatnonzero(self._labels == order[0])
+        nearest = best[likeness[best].argmax()]
         evidence = {
             "score": scores[order[0]],
             "root_of_score": np.sqrt(max(scores[order[0]], 0)),
             "runner_up": scores[order[1]] if len(order) > 1 else 0,
             "words": words[best].max(),
             "length": np.log1p(min(len(question), LARGEST_FITTED)),
-            "examples": np.log1p(min(best.sum(), LARGEST_FITTED)),
+            "examples": np.log1p(min(len(best), LARGEST_FITTED)),
             "tasks": np.log(min(len(order), LARGEST_FITTED)),
         }
-        if meaning[best][likeness[best].argmax()]:
-            evidence |= {"meaning": meaning[best].max(), "usual_meaning": meaning[best & (meaning != 0)].mean()}
+        if meaning[nearest]:
+            evidence |= {
+                "meaning": meaning[best].max(),
+                "usual_meaning": meaning[best].sum() / np.count_nonzero(meaning[best]),
+            }
         else:
             evidence["subject"] = self._words.coverage(_terms(cues.subject(text)))[best].max()
-        return Ranking([self._names[task] for task in order], {name: float(x) for name, x in evidence.items()})
+        tasks = [self._names[task] for task in order]
+        return Ranking(tasks, self._texts[nearest], {name: float(x) for name, x in evidence.items()})
 
     def confusions(self) -> list[tuple[str, str, str]]:
         """Each sample that would go to another task had it been left out: its text, its task and that other one."""

@@ -8,18 +8,21 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from engine.knowledge import cues
 from engine.knowledge.articles import Passage
 from engine.knowledge.library import Hit
 from engine.knowledge.router import Ranking
 
 TOP = 3
 # Each is the least chance of being right at which...
-SURE_OF_TASK = 0.65  # a task is started
-SURE_OF_ARTICLE = 0.6  # a passage is given as the answer
+SURE_OF_TASK = 0.7  # a task is started
+SURE_OF_ARTICLE = 0.65  # a passage is given as the answer
 TASK_WORTH_OFFERING = 0.17  # the best tasks are offered
-ARTICLE_WORTH_OFFERING = 0.25  # the best passages are offered
+ARTICLE_WORTH_OFFERING = 0.33  # the best passages are offered
 # The odds are hard on a desk with many examples. A task with this score is offered whatever they say.
 NEARBY = 0.245
+AS_TAUGHT = 0.9  # words this like an example are that example
+STATEMENT = 0.3  # what is neither request nor question is likelier a request
 # In log odds:
 FORM_WEIGHT = 2.0  # what it counts that a message is put as a request, or as an enquiry
 CLEAR_LEAD = 0.5  # by which a task must beat an article, or the reverse, to be taken without asking
@@ -35,8 +38,7 @@ class Triage:
     choices: list[str | Passage]  # what to offer when the decision is `choose`
 
 
-def decide(ranking: Ranking | None, hits: Sequence[Hit], leaning: int) -> Triage:
-    """`leaning` is 1 for a message put as a request and -1 for an enquiry."""
+def decide(text: str, ranking: Ranking | None, hits: Sequence[Hit]) -> Triage:
     best: dict[str, Hit] = {}
     for hit in hits:
         best.setdefault(hit.passage.article, hit)
@@ -48,20 +50,30 @@ def decide(ranking: Ranking | None, hits: Sequence[Hit], leaning: int) -> Triage
     article = _odds("article", hits[0].evidence) if hits and hits[0].related else -math.inf
     task_fits = ranking is not None and (_chance(task) >= TASK_WORTH_OFFERING or ranking.evidence["score"] >= NEARBY)
     article_fits = _chance(article) >= ARTICLE_WORTH_OFFERING
-    if task_fits and article_fits:
-        lead = _tempered(task) - _tempered(article) + FORM_WEIGHT * leaning
+    if ranking and task_fits and article_fits:
+        lead = _tempered(task) - _tempered(article) + FORM_WEIGHT * _form(text, ranking)
     elif task_fits or article_fits:
         lead = math.inf if task_fits else -math.inf
     else:
         return Triage("none", tasks, passages, [])
 
-    if lead >= CLEAR_LEAD and _chance(task) >= SURE_OF_TASK:
+    if lead >= CLEAR_LEAD and _chance(task) >= SURE_OF_TASK and ranking and not ranking.tied:
         return Triage("task", tasks, passages, [])
     if lead <= -CLEAR_LEAD and _chance(article) >= SURE_OF_ARTICLE:
         return Triage("article", tasks, passages, [])
     first, second = (tasks, related) if lead > 0 else (related, tasks)
     rival = second[:1] if task_fits and article_fits else []
     return Triage("choose", tasks, passages, [*first[:1], *rival, *first[1:]][:TOP])
+
+
+def _form(text: str, ranking: Ranking) -> float:
+    """How far the way that a message is put speaks for the task (1) or for the article (-1)."""
+    leaning = cues.leaning(text)
+    if leaning > 0 or ranking.evidence["words"] >= AS_TAUGHT:
+        return 1
+    if leaning < 0:
+        return 0 if cues.leaning(ranking.example) < 0 else -1  # some tasks are asked for by a question
+    return 0 if cues.asks(text) else STATEMENT
 
 
 def _tempered(odds: float) -> float:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from bot.settings import Mistake, Settings
 from engine.agent import Agent
+
+from bot.settings import Mistake, Settings
 from engine.calls import Caller
 from engine.knowledge import Knowledge
 from engine.model import Model
@@ -20,13 +21,12 @@ def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
-def build_model(desk: Desk, settings: Settings, first: str | None = None) -> Model | None:
-    """The configured model with its fallback, or None if there is none. `first` is tried before them."""
+def build_model(desk: Desk, settings: Settings, instead: str | None = None) -> Model | None:
+    """The configured model, or the one named `instead`, with the desk's fallback. None if no model is configured."""
     if not (name := settings.get("FRONTDESK_MODEL")):
         return None
-    models = desk.profile.models
-    names = list(dict.fromkeys(filter(None, (first, name, models.fallback))))
-    return Model(names, settings.url("OPENAI_BASE_URL"), settings.get("OPENAI_API_KEY"), models.extra_body)
+    settings.url("OPENAI_BASE_URL")
+    return Model.for_desk(desk.profile.models, instead or name, settings.environ)
 
 
 def build_knowledge(desk: Desk, settings: Settings) -> Knowledge:

@@ -36,13 +36,14 @@ def plain_errors() -> Iterator[None]:
 def chat(
     desk: Annotated[Path | None, typer.Argument(metavar="[DESK]", help="The desk's folder, or the demo shop.")] = None,
     user: Annotated[str, typer.Option(help="Who you are: templates see terminal:<user>.")] = "me",
+    account: Annotated[str | None, typer.Option(help="Link yourself to this account, as user.account.")] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show what each turn understood and did.")] = False,
 ) -> None:
     """Talk to a desk in the terminal, also from a pipe."""
     from bot.commands import chat
 
     with plain_errors():
-        chat.run(desk, user, trace)
+        chat.run(desk, user, account, trace)
 
 
 @app.command()
@@ -145,3 +146,46 @@ def route(
 
     with plain_errors():
         route.run(desk, audience, score)
+
+
+@app.command()
+def resolve(
+    desk: DeskFolder,
+    write: Annotated[str | None, typer.Argument(metavar="[ID]", help="The write. Without it, they are listed.")] = None,
+    went_through: Annotated[bool, typer.Option("--went-through", help="It happened: tell the person.")] = False,
+    send_again: Annotated[bool, typer.Option("--send-again", help="It did not: recheck it and send it.")] = False,
+) -> None:
+    """List or settle the writes whose outcome is unknown."""
+    from bot.commands import upkeep
+
+    with plain_errors():
+        upkeep.resolve(desk, write, went_through, send_again)
+
+
+@app.command()
+def forget(
+    desk: DeskFolder, user: Annotated[str, typer.Argument(help="The person's id, such as telegram:42.")]
+) -> None:
+    """Erase all that is stored about a person."""
+    from bot.commands import upkeep
+
+    with plain_errors():
+        upkeep.forget(desk, user)
+
+
+@app.command()
+def backup(desk: DeskFolder, file: Annotated[Path, typer.Argument(help="The new file.")]) -> None:
+    """Copy the SQLite database, even while it is in use."""
+    from bot.commands import upkeep
+
+    with plain_errors():
+        upkeep.backup(desk, file)
+
+
+@app.command()
+def move_to_postgres(desk: DeskFolder, url: Annotated[str, typer.Argument(help="An empty database's URL.")]) -> None:
+    """Copy the SQLite database into PostgreSQL."""
+    from bot.commands import upkeep
+
+    with plain_errors():
+        upkeep.move_to_postgres(desk, url)

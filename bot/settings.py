@@ -10,6 +10,7 @@ from dotenv import dotenv_values
 
 import tasks
 
+LEASE_SECONDS = 15
 SECRET_NAME_ENDINGS = ("TOKEN", "KEY", "SECRET", "PASSWORD")
 
 
@@ -61,6 +62,14 @@ class Settings:
         if not port.isdecimal() or int(port) > 65535:
             raise Mistake(f"FRONTDESK_LISTEN is {written!r}, but must be host:port, such as 127.0.0.1:8080.")
         return host.strip("[]") or "127.0.0.1", int(port)
+
+    @property
+    def lease(self) -> float:
+        """The seconds for which a PostgreSQL worker may stall before others take over its work."""
+        written = self.get("FRONTDESK_TAKEOVER_SECONDS") or str(LEASE_SECONDS)
+        if not written.isdecimal() or not 0 < int(written) <= 3600:
+            raise Mistake(f"FRONTDESK_TAKEOVER_SECONDS is {written!r}, but must be a whole number from 1 to 3600.")
+        return int(written)
 
     @property
     def secrets(self) -> list[str]:

@@ -1,0 +1,85 @@
+"""`frontdesk serve`: every channel whose setting is present, until a signal says to stop."""
+
+import asyncio
+import logging
+import signal
+import sys
+from collections.abc import Collection
+from contextlib import AsyncExitStack
+from functools import partial
+from pathlib import Path
+
+from engine.agent import Agent
+
+from adapters.http import Http
+from adapters.terminal import Terminal
+from bot.assembly import build_agent, build_channels
+from bot.logs import start_logging
+from bot.reloading import Reloader
+from bot.server import serving
+from bot.service import repeating, running
+from bot.settings import Mistake, Settings
+from bot.store.pending import Job
+from tasks.loader import load_desk
+
+log = logging.getLogger(__name__)
+
+SETTING_FOR = {"telegram": "TELEGRAM_BOT_TOKEN", "slack": "SLACK_BOT_TOKEN"}
+
+
+def run(folder: Path) -> None:
+    settings = Settings.of(folder)
+    start_logging(settings, structured=True)
+    _allow_many_sockets()
+    asyncio.run(_serve(settings))
+
+
+async def _serve(settings: Settings) -> None:
+    platforms = build_channels(settings)
+    build = partial(_build, settings, [platform.name for platform in platforms])
+    reloader = Reloader(settings.folder, build)
+    agent = build()
+    if not platforms and not settings.get("FRONTDESK_API_KEY"):
+        log.warning("No channel is set up: set TELEGRAM_BOT_TOKEN, SLACK_BOT_TOKEN or FRONTDESK_API_KEY.")
+    console = Terminal(partial(print, end="", flush=True))
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+
+    async with AsyncExitStack() as stack:
+        service = await stack.enter_async_context(
+            running(agent, settings.database, [*platforms, Http(), console], takes=_is_ours, lease=settings.lease)
+        )
+        webhooks = [route for platform in platforms for route in platform.routes(service.intake)]
+        address = await stack.enter_async_context(serving(service, settings, webhooks))
+        await stack.enter_async_context(repeating(partial(reloader.watch, service), 1))
+        log.info("Serving", extra={"listen": address, "channels": [platform.name for platform in platforms]})
+        await stop.wait()
+        log.info("Stopping")
+
+
+def _build(settings: Settings, platforms: Collection[str]) -> Agent:
+    desk = load_desk(settings.folder)
+    for name, team in desk.profile.teams.items():
+        channel = team.desk.partition(":")[0]
+        if channel == "terminal":
+            log.warning("The team %s is at the terminal: its cases are printed here, and nobody can answer them.", name)
+        elif channel not in platforms:
+            raise Mistake(f"The team {name} works at {team.desk}, but {SETTING_FOR[channel]} is not set.")
+    agent = build_agent(desk, settings)
+    if agent.knowledge.notice:
+        log.warning(agent.knowledge.notice)
+    return agent
+
+
+def _is_ours(job: Job) -> bool:
+    return not job.conversation.startswith("terminal-")
+
+
+def _allow_many_sockets() -> None:
+    """Each model call in flight holds one, and the usual soft limit is 1,024."""
+    if sys.platform != "win32":
+        import resource  # there is none on Windows
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 10_240 if hard < 0 else min(hard, 65_536)), hard))

@@ -1,0 +1,160 @@
+"""All that differs between SQLite and PostgreSQL.
+
+SQLAlchemy connects, and compiles each statement once. The compiled text runs on the driver's own connection, which
+takes a fifth of the time.
+"""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.pool import NullPool
+
+from bot.settings import Mistake
+
+Row = Sequence[Any]
+Batch = list[tuple[str, list[Row]]]  # statements, each with the rows to run it for
+
+PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "busy_timeout=15000")
+
+
+class Sqlite:
+    shared = False
+    connected = True
+
+    def __init__(self, path: Path, worker: bool) -> None:
+        self.path = path.resolve()
+        self.name = str(path)
+        self.engine = create_async_engine(URL.create("sqlite+aiosqlite", database=str(self.path)), poolclass=NullPool)
+        self._only_worker = FileLock(f"{self.path}.lock", mode=0o600, thread_local=False) if worker else None
+        self._connection: AsyncConnection | None = None
+
+    async def connect(self) -> None:
+        if self._only_worker:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            try:
+                self._only_worker.acquire(blocking=False)
+            except Timeout:
+                raise Mistake(
+                    f"Another Frontdesk process is already using {self.name}. A SQLite file serves one at a time: "
+                    "stop the other, or set FRONTDESK_DATABASE_URL to a PostgreSQL database."
+                ) from None
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+        elif not self.path.exists():
+            raise Mistake(f"There is no database at {self.name}: this desk has had no conversation yet.")
+        self._connection = await self.engine.connect()
+        await self._connection.execution_options(isolation_level="AUTOCOMMIT")
+        self._driver: Any = (await self._connection.get_raw_connection()).driver_connection
+        for pragma in PRAGMAS:
+            await self.fetch(f"PRAGMA {pragma}", ())
+
+    async def fetch(self, sql: str, arguments: Row) -> list[Row]:
+        rows: list[Row] = await self._driver.execute_fetchall(sql, arguments)
+        return rows
+
+    async def transact(self, batch: Batch) -> None:
+        await self.fetch("BEGIN IMMEDIATE", ())
+        try:
+            for sql, rows in batch:
+                await self._driver.executemany(sql, rows)
+            await self._driver.commit()
+        except Exception:
+            await self._driver.rollback()
+            raise
+
+    def is_outage(self, error: Exception) -> bool:
+        return type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError)
+
+    async def close(self) -> None:
+        if self._connection:
+            await self._connection.close()
+        if self._only_worker:
+            self._only_worker.release()
+
+
+class Postgres:
+    """A worker's locks and commits share one connection, so a worker that has lost its locks cannot commit."""
+
+    shared = True
+
+    def __init__(self, url: URL, lease: float | None) -> None:
+        self.name = url.render_as_string()
+        self.on_event: Callable[[str], None] = lambda conversation: None
+        self._lease = lease
+        self._connection: AsyncConnection | None = None
+        self._driver: Any = None
+        options = {"ssl": url.query["sslmode"]} if "sslmode" in url.query else {}
+        url = url.set(drivername="postgresql+asyncpg").difference_update_query(["sslmode"])
+        try:
+            self.engine = create_async_engine(url, poolclass=NullPool, connect_args=options)
+        except ImportError:
+            raise Mistake("PostgreSQL needs its driver: pip install 'frontdesk[postgres]'") from None
+
+    @property
+    def connected(self) -> bool:
+        return self._driver is not None
+
+    async def connect(self) -> None:
+        await self.close()
+        self._connection = await self.engine.connect()
+        self._driver = (await self._connection.get_raw_connection()).driver_connection
+        if self._lease:
+            # The server hangs up on a worker that has gone quiet, which frees its locks for the others.
+            for setting in ("idle_session_timeout", "idle_in_transaction_session_timeout"):
+                await self._driver.execute(f"SET {setting} = {round(self._lease * 1000)}")
+            await self._driver.add_listener("frontdesk_inbox", lambda *notice: self.on_event(notice[-1]))
+
+    async def fetch(self, sql: str, arguments: Row) -> list[Row]:
+        async with self._line() as driver:
+            rows: list[Row] = await driver.fetch(sql, *arguments)
+        return rows
+
+    async def transact(self, batch: Batch) -> None:
+        async with self._line() as driver, driver.transaction():
+            for sql, rows in batch:
+                await driver.executemany(sql, rows)
+
+    @asynccontextmanager
+    async def _line(self) -> AsyncIterator[Any]:
+        try:
+            async with asyncio.timeout(self._lease):
+                if not self.connected:
+                    await self.connect()
+                yield self._driver
+        except Exception as error:
+            if self.connected and (isinstance(error, OSError) or self._driver.is_closed()):
+                self._driver.terminate()
+                self._driver = None
+            raise
+
+    def is_outage(self, error: Exception) -> bool:
+        bad_data = isinstance(error, ValueError) or getattr(error, "sqlstate", "")[:2] in ("22", "23", "54")
+        return not (self.connected and bad_data)
+
+    async def close(self) -> None:
+        if self._connection:
+            with suppress(Exception):  # it may be broken already
+                await self._connection.invalidate()
+                await self._connection.close()
+        self._connection = self._driver = None
+
+
+def driver_for(database: str | Path, lease: float | None) -> Sqlite | Postgres:
+    """Only a worker has a lease: the seconds for which it may stall before it loses its locks."""
+    if isinstance(database, Path):
+        return Sqlite(database, worker=bool(lease))
+    with suppress(ArgumentError, ValueError):
+        url = make_url(database)
+        if url.get_backend_name() in ("postgresql", "postgres"):
+            return Postgres(url, lease)
+        if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
+            return Sqlite(Path(url.database), worker=bool(lease))
+    raise Mistake("The database URL must be sqlite:///path/to/file.db or postgresql://user:password@host/database.")

@@ -1,0 +1,53 @@
+"""Erasure that a person has asked for, and the removal of old conversations."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from time import monotonic
+
+from bot.notices import NOTICES
+from bot.store import erasure, flags, turns
+from bot.store.database import Database
+from bot.store.pending import Job
+from bot.workers.jobs import Jobs
+
+log = logging.getLogger(__name__)
+
+FAREWELL_SECONDS = 30  # how long the last messages get to go out
+SCRUB_SHARE = 0.05  # of the time, at most: rebuilding a SQLite file holds up every conversation
+
+
+@dataclass
+class Forgetting:
+    db: Database
+    jobs: Jobs
+    clock: Callable[[], datetime]
+    _next_scrub: float = 0
+
+    async def forget(self, job: Job, woken: asyncio.Event) -> None:
+        conversation = job.conversation
+        if not await flags.is_raised(self.db, "forget", conversation):
+            return
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.jobs.settled(conversation, job.__ne__), FAREWELL_SECONDS)
+        # An HTTP request holds this lock until it has collected its replies.
+        async with self.db.lock(f"{conversation} exchange"):
+            person = await turns.person_in(self.db, conversation)
+            if person and not await erasure.erase(self.db, person):
+                return  # a write of theirs is under way, so a later sweep tries again
+        async with self.db.lock("scrub"):
+            if (wait := self._next_scrub - monotonic()) > 0 and not await self.jobs.rest(wait):
+                return
+            began = monotonic()
+            await erasure.scrub(self.db)
+            self._next_scrub = began + (monotonic() - began) / SCRUB_SHARE
+        await self.db.insist(flags.lowered("forget", conversation))
+        log.info("A person was erased at their request")
+
+    async def expire(self, keep: timedelta) -> None:
+        async with self.db.lock("expire", wait=False) as held:
+            if held:
+                await erasure.expire(self.db, self.clock() - keep, self.clock(), NOTICES)

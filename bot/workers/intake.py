@@ -1,0 +1,148 @@
+"""The inbox's door: masks what arrives, decides whose it is, and stores it before the platform is acknowledged."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from cachetools import LRUCache
+from engine.agent import Agent
+from msgspec.structs import replace
+
+from adapters.channel import Arrival
+from bot.notices import NOTICES
+from bot.store import inbox, outbox, people, turns
+from bot.store.database import Change, Database, Rejected
+from bot.store.flags import Flags
+from bot.store.pending import Job
+from bot.workers.controls import COMMAND, obey
+from bot.workers.jobs import Jobs
+from engine.events import Event, Linked, Pressed, Refused, Said, StaffPressed, StaffSaid
+from engine.masking import mask
+from engine.messages import conversation_of
+
+MAX_TEXT_CHARS = 40_000  # the longest message that Slack carries
+LINK = re.compile(rf"(?:/start|/?link)\s+({people.LINK_PATTERN})", re.IGNORECASE)
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+Routed = tuple[str, list[Change]] | None  # the conversation whose turn it is, and what to store
+
+
+@dataclass
+class Intake:
+    db: Database
+    flags: Flags
+    jobs: Jobs
+    agent: Callable[[], Agent]
+    clock: Callable[[], datetime]
+    _recent: LRUCache[str, dict[int, float]] = field(default_factory=lambda: LRUCache(2_000))
+
+    async def receive(self, arrivals: Sequence[Arrival]) -> None:
+        routed = [found for arrival in arrivals if (found := await self._route(arrival))]
+        if routed:
+            await self.db.write(*(change for _, changes in routed for change in changes))
+        if not self.db.driver.shared:  # PostgreSQL announces it to every worker, and the least busy answers first
+            for conversation, _ in routed:
+                self.jobs.wake(Job(conversation, "turn"))
+
+    async def moved(self, old: str, new: str) -> None:
+        await self.flags.move(old, new)
+
+    def admits(self, arrival: Arrival) -> bool:
+        """Count it against the person's limit, by when it was sent: a backlog is no flood, and a repeat counts once."""
+        person, sent, key = arrival.event.person.id, arrival.event.at.timestamp(), hash(arrival.key)
+        recent = self._recent[person] = {k: at for k, at in self._recent.get(person, {}).items() if sent - at < 60}
+        if key not in recent and len(recent) >= self.agent().desk.profile.limits.messages_a_minute:
+            return False
+        recent[key] = sent
+        return True
+
+    async def _route(self, arrival: Arrival) -> Routed:
+        event = arrival.event
+        teams = self.agent().desk.profile.teams.values()
+        if any(self.flags.current(team.desk) == event.place.address for team in teams):
+            if isinstance(event, Pressed):
+                drawn_by = conversation_of(_storable(event.button))
+                if drawn_by != arrival.conversation and await turns.exists(self.db, drawn_by):
+                    return drawn_by, [self._row(drawn_by, StaffPressed(self._press(event)), arrival.key)]
+            else:
+                thread = await outbox.thread_at(self.db, event.place.address, event.place.thread, event.reply_to)
+                if await self._obeyed(arrival.key, event, thread):
+                    return None
+                if thread:
+                    said = StaffSaid(thread.to.case, self._masked(event))
+                    anchor = thread.anchored(event.place.address, event.ref)
+                    return thread.conversation, [self._row(thread.conversation, said, arrival.key), anchor]
+        if self.flags.blocks(event.person.id) or not await self._is_for_us(arrival):
+            return None
+        return await self._from_person(arrival)
+
+    async def _is_for_us(self, arrival: Arrival) -> bool:
+        said = arrival.event
+        if isinstance(said, Pressed) or said.addressed:
+            return True
+        place = said.place
+        in_slack_thread = place.channel == "slack" and place.thread != said.ref
+        if in_slack_thread or (said.edited and place.channel == "slack"):
+            return await turns.exists(self.db, arrival.conversation)
+        return said.reply_to is None and place.address in map(self.flags.current, self.agent().desk.profile.listen_in)
+
+    async def _from_person(self, arrival: Arrival) -> Routed:
+        conversation, key, sent = arrival.conversation, arrival.key, arrival.event
+        person = replace(sent.person, name=_storable(sent.person.name))
+        if sent.place.channel != "terminal" and not self.admits(arrival):
+            # One key for the whole minute, so one notice.
+            key = f"too_fast {conversation} {sent.at:%F %R}"
+            return conversation, [self._row(conversation, Refused(person, sent.place, "too_fast"), key)]
+        if isinstance(sent, Pressed):
+            return conversation, [self._row(conversation, self._press(sent), key)]
+        if len(sent.text) > MAX_TEXT_CHARS:
+            return conversation, [self._row(conversation, Refused(person, sent.place, "too_long"), key)]
+        if not (link := LINK.fullmatch(sent.text.strip())):
+            return conversation, [self._row(conversation, self._masked(sent), key)]
+        # A link that others could read is used up, and links nobody.
+        account = await people.redeem_link(self.db, link[1], key, self.clock())
+        linking = [people.link(person.id, account)] if account and sent.place.private else []
+        event = Linked(person, sent.place, worked=bool(linking))
+        with suppress(Rejected):
+            await self.db.write(inbox.once(self._row(conversation, event, key)), *linking)
+        return conversation, []
+
+    async def _obeyed(self, key: str, said: Said, thread: outbox.Thread | None) -> bool:
+        command = COMMAND.fullmatch(said.text.strip())
+        # In a thread a bare word may be meant for the customer.
+        if not command or said.edited or said.person.outsider or not (command["slash"] or said.addressed):
+            return False
+        if thread and not command["slash"] and said.place.channel != "slack":
+            return False
+        whom = command["whom"] or (thread and await turns.person_in(self.db, thread.conversation))
+        said = self._masked(said)
+        record = inbox.once(inbox.add(NOTICES, said, self.clock(), key, turn=0))
+        with suppress(Rejected):
+            await self.db.write(record, *obey(command["verb"].lower(), whom or None, said, self.clock()))
+        await self.flags.refresh()
+        self.jobs.wake(Job(NOTICES, "send", said.place.address))
+        return True
+
+    def _row(self, conversation: str, event: Event, key: str) -> Change:
+        return inbox.add(conversation, event, self.clock(), key)
+
+    def _masked(self, said: Said) -> Said:
+        text, masked = mask(_storable(said.text[:MAX_TEXT_CHARS]))
+        return replace(
+            said,
+            text=text,
+            masked=masked,
+            received=said.received or self.clock(),
+            person=replace(said.person, name=_storable(said.person.name)),
+            files=tuple(replace(file, name=mask(_storable(file.name))[0]) for file in said.files),
+        )
+
+    def _press(self, press: Pressed) -> Pressed:
+        person = replace(press.person, name=_storable(press.person.name))
+        return replace(press, person=person, button=_storable(press.button))
+
+
+def _storable(text: str) -> str:
+    return UNSTORABLE.sub("\ufffd", text)

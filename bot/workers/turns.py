@@ -1,0 +1,167 @@
+"""A conversation's turns, one at a time. A turn writes nothing until its one commit, so it can always be dropped."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from time import perf_counter
+
+from engine.agent import Agent
+
+from adapters.channel import Moved, TryLater, Undeliverable
+from bot.notices import Operator
+from bot.store import effects, flags, inbox, outbox, people, turns
+from bot.store.database import Database, Unavailable
+from bot.store.flags import Flags
+from bot.store.pending import Job
+from bot.store.turns import Waiting
+from bot.workers.jobs import Jobs
+from bot.workers.sends import Records, Sends
+from engine.events import Event, Pressed, Refused, Said, StaffPressed
+from engine.ports import Resolve, TurnResult
+
+log = logging.getLogger(__name__)
+
+MAX_EVENTS = 50  # in one turn
+MAX_RERUNS = 10  # so that a flood cannot put its answer off for ever
+TRIES = 3
+LONGEST_TURN_SECONDS = 600  # the engine keeps to the desk's own, shorter limits; this is for a bug
+ALBUM_WAIT = timedelta(seconds=1)  # an album's photos come one by one, with nothing to mark the last
+TYPING_AFTER_SECONDS, TYPING_EVERY_SECONDS = 0.4, 4
+
+
+@dataclass
+class Turns:
+    db: Database
+    flags: Flags
+    jobs: Jobs
+    sends: Sends
+    operator: Operator
+    agent: Callable[[], Agent]
+    clock: Callable[[], datetime]
+    observers: list[Callable[[TurnResult, float], None]]  # told of each committed turn, and the seconds that it took
+
+    async def take(self, job: Job, woken: asyncio.Event) -> None:
+        crashes = reruns = 0
+        while True:
+            stored = await turns.load(self.db, job.conversation, self.clock())
+            # After a crash the events go one by one, so that only the guilty one is set aside.
+            waiting = replace(stored, rows=stored.rows[: 1 if crashes else MAX_EVENTS])
+            if not waiting.rows:
+                return None
+            leaves_some = len(waiting.rows) < len(stored.rows)
+            began = perf_counter()
+            try:
+                may_drop = reruns < MAX_RERUNS and not leaves_some
+                result = await (self._think_or_drop(waiting, woken) if may_drop else self._think(waiting))
+                if result is None:
+                    reruns += 1
+                    continue
+                await self._commit(waiting, result)
+            except Unavailable:
+                raise
+            except Exception as error:
+                log.exception("A turn crashed", extra={"conversation": job.conversation})
+                if (crashes := crashes + 1) == TRIES:
+                    await self._set_aside(waiting, error)
+                    return woken.set()
+            else:
+                for observer in self.observers:
+                    observer(result, perf_counter() - began)
+                return woken.set() if leaves_some else None
+
+    async def _think_or_drop(self, waiting: Waiting, woken: asyncio.Event) -> TurnResult | None:
+        """None if the person says more, or staff step in, before the answer is ready."""
+        thinking = asyncio.create_task(self._think(waiting))
+        watching = asyncio.create_task(self._overtaken(waiting, woken))
+        try:
+            await asyncio.wait((thinking, watching), return_when=asyncio.FIRST_COMPLETED)
+            return watching.result() if watching.done() else thinking.result()
+        finally:
+            thinking.cancel()
+            watching.cancel()
+
+    async def _overtaken(self, waiting: Waiting, woken: asyncio.Event) -> None:
+        known, looked = {row for row, _ in waiting.rows}, False
+        try:
+            while await woken.wait():
+                woken.clear()
+                looked = True
+                latest = await turns.load(self.db, waiting.conversation, self.clock())
+                if any(isinstance(event, Said | StaffPressed) for row, event in latest.rows if row not in known):
+                    return
+        finally:
+            if looked:  # what did not overtake this turn still needs one
+                self.jobs.wake(Job(waiting.conversation, "turn"))
+
+    async def _think(self, waiting: Waiting) -> TurnResult:
+        agent, session, events = self.agent(), waiting.session(), waiting.events
+        taken = session.owner == "taken"
+        if self.flags.paused and not taken:
+            events = _turned_away(events)
+        last = events[-1]
+        typed = last if isinstance(last, Said) and not taken and self.sends.bursts(last.place) else None
+        typing = typed and asyncio.create_task(self._type(typed))
+        try:
+            async with asyncio.timeout(LONGEST_TURN_SECONDS):
+                standing = await people.standing(self.db, waiting.person)
+                result = await agent.turn(session, events, standing, Records(self.sends))
+            if typed and (left := self._burst_left(typed, agent.desk.profile.burst_wait)) > 0:
+                await self.jobs.rest(left)
+            return result
+        finally:
+            if typing:
+                typing.cancel()
+
+    def _burst_left(self, said: Said, wait: timedelta) -> float:
+        if said.text.startswith("/") or said.received is None:
+            return 0
+        if any(file.kind in ("photo", "video", "file") for file in said.files):
+            wait = max(wait, ALBUM_WAIT)
+        return min(wait, said.received + wait - self.clock()).total_seconds()
+
+    async def _type(self, said: Said) -> None:
+        await asyncio.sleep(TYPING_AFTER_SECONDS)
+        while True:
+            with suppress(TryLater, Undeliverable, Moved):
+                await self.sends.channels[said.place.channel].typing(said.place, said.ref)
+            await asyncio.sleep(TYPING_EVERY_SECONDS)
+
+    async def _commit(self, waiting: Waiting, result: TurnResult) -> None:
+        conversation, now = waiting.conversation, self.clock()
+        messages = await outbox.addressed(self.db, result.messages)
+        await self.db.insist(
+            turns.save(waiting, result.session, now),
+            *turns.record(waiting, result.log, now),
+            outbox.add(conversation, waiting.turn, messages, now),
+            *(effects.add(effect, now) for effect in result.effects),
+            *([flags.raised("forget", conversation)] if result.forget else []),
+        )
+        for effect in result.effects:
+            self.jobs.wake(Job(conversation, "write", effect.proposal if isinstance(effect, Resolve) else effect.id))
+        for destination, _ in messages:
+            self.jobs.wake(Job(conversation, "send", destination))
+        if result.forget:
+            self.jobs.wake(Job(conversation, "forget"))
+
+    async def _set_aside(self, waiting: Waiting, error: Exception) -> None:
+        conversation, now, cause = waiting.conversation, self.clock(), type(error).__name__
+        await self.db.insist(
+            turns.keep(waiting, now, wake_at=now + timedelta(hours=1)),
+            *turns.record(waiting, [{"kind": "crashed", "error": cause}], now),
+            *(
+                inbox.add(conversation, Refused(event.person, event.place, "crashed"), now)
+                for event in waiting.events
+                if isinstance(event, Said | Pressed)
+            ),
+        )
+        await self.operator.tell("turn_crashed", about=f"crash {cause}", error=cause, conversation=conversation)
+
+
+def _turned_away(events: list[Event]) -> list[Event]:
+    """While the bot is paused, the person's messages stay in the record and draw one notice."""
+    theirs = [event for event in events if isinstance(event, Said | Pressed)]
+    others: list[Event] = [event for event in events if not isinstance(event, Said | Pressed)]
+    return [*others, *(Refused(event.person, event.place, "paused") for event in theirs[-1:])]

@@ -12,7 +12,7 @@ from bot.finished import FinishedWork
 from bot.settings import Mistake, Settings
 from engine.actions import WebReader, research
 from engine.actions.action import Action
-from engine.documents import Extractor
+from engine.documents import Extraction, Extractor
 from engine.documents.files import MAX_CHARACTERS
 from engine.documents.finished import key_of
 from engine.documents.inquiry import NEEDS_MODEL
@@ -74,8 +74,13 @@ class Documents:
     def today(self) -> date:
         return datetime.now(ZoneInfo(self.desk.profile.timezone)).date()
 
-    async def run(self, pipeline: Pipeline, text: str, day: date | None = None, fresh: bool = False) -> RunResult:
+    async def extract(self, text: str, task: str | None = None, today: date | None = None) -> Extraction:
+        chosen = task_named(self.desk, self.scope, task) if task else None
+        return await self.extractor.extract(text, chosen, today or self.today())
+
+    async def run(self, name: str, text: str, today: date | None = None, fresh: bool = False) -> RunResult:
         """Takes up a failed run on the same text where it stopped. A run that succeeds leaves nothing stored."""
+        pipeline = pipeline_named(self.desk, self.scope, name)
         if self.model is None:
             raise Mistake(f"`{pipeline.name}`: {NEEDS_MODEL}.")
         if not text.strip() or len(text) > MAX_CHARACTERS:
@@ -85,7 +90,7 @@ class Documents:
             finished.drop_older_than(KEEP_FAILED_RUNS.total_seconds())
             if fresh:
                 finished.clear()
-            today = finished.date_of_run(day, self.today())
+            today = finished.date_of_run(today, self.today())
 
             def actions() -> list[Action]:
                 return research(self.knowledge, self.scope, self.web, today) if self.knowledge else []
@@ -106,7 +111,8 @@ async def open_documents(desk: Desk, settings: Settings, learn: bool = True) -> 
         model = _tireless_model(desk, settings, settings.get("FRONTDESK_MODEL"))
         extraction_model = model and _tireless_model(desk, settings, desk.profile.models.extraction)
         web = WebReader(desk.profile.web)
-        for opened in filter(None, (model, extraction_model, web)):
+        stack.push_async_callback(web.close)
+        for opened in filter(None, (model, extraction_model)):
             stack.push_async_callback(opened.close)
         yield Documents(desk, settings, whole(desk), knowledge, model, extraction_model, web)
 

@@ -1,12 +1,14 @@
 """`frontdesk extract`: documents in, checked records out."""
 
 import asyncio
+import sqlite3
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import date
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Literal, TextIO
 
@@ -76,7 +78,10 @@ def _rate(part: int, total: int) -> str:
 
 def run(options: Options) -> bool:
     """Whether every document passed."""
-    tally = asyncio.run(_extract(options))
+    try:
+        tally = asyncio.run(_extract(options))
+    except* (OSError, sqlite3.Error) as failures:  # a full disk, or a pipe whose reader has gone
+        raise Mistake(f"The results cannot be written: {failures.exceptions[0]}") from None
     if not tally.total:
         raise Mistake("There are no documents in the input.")
     print(tally, file=sys.stderr)
@@ -155,7 +160,7 @@ def _versions_written(documents: Documents, task: Task | None, also: dict[str, l
 def _writer(options: Options, tasks: list[Task], stack: ExitStack) -> Callable[[Record], None]:
     output = options.output
     as_csv = options.format == "csv" if options.format else bool(output and output.suffix.lower() == ".csv")
-    stream: TextIO = sys.stdout
+    stream = utf8_output()
     if output:
         try:  # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark
             stream = stack.enter_context(output.open("w", encoding="utf-8-sig" if as_csv else "utf-8", newline=""))
@@ -171,6 +176,13 @@ def _writer(options: Options, tasks: list[Task], stack: ExitStack) -> Callable[[
         stream.flush()
 
     return write
+
+
+def utf8_output() -> TextIO:
+    """Records are UTF-8 whatever the locale."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    return sys.stdout
 
 
 def _progress_bar(files: list[Path], options: Options, stack: ExitStack) -> Callable[[], None]:

@@ -7,6 +7,7 @@ import sys
 from datetime import date
 from pathlib import Path
 
+from bot.commands.extract import utf8_output
 from bot.documents import open_documents, pipeline_named, whole
 from bot.settings import Mistake, Settings
 from engine.documents.sources import documents_in
@@ -20,7 +21,7 @@ _FILE_NAME = re.compile(r"[^\s:]+\.(?:txt|md|pdf|docx|csv|tsv|jsonl?|eml)", re.I
 def run(folder: Path | None, name: str, given: str, day: date | None, fresh: bool) -> bool:
     """Whether every step finished."""
     result = asyncio.run(_run(folder or bundled.folder("documents"), name, _text(given), day, fresh))
-    print(jsonio.dumps(result.line()))
+    print(jsonio.dumps(result.line()), file=utf8_output())
     if result.error:
         print(f"{result.error}\nFinished steps are kept: run the same command again to go on.", file=sys.stderr)
     return result.error is None
@@ -31,7 +32,7 @@ async def _run(folder: Path, name: str, text: str, day: date | None, fresh: bool
     pipeline = pipeline_named(desk, whole(desk), name)
     reads = any(step.actions for step in pipeline.steps.values())
     async with open_documents(desk, Settings.of(desk.folder), learn=reads) as documents:
-        return await documents.run(pipeline, text, day, fresh)
+        return await documents.run(name, text, day, fresh)
 
 
 def _text(given: str) -> str:

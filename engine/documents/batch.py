@@ -1,6 +1,7 @@
 """Many documents at once: a bounded number in hand, and results in the order of the input."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -12,6 +13,8 @@ from engine.documents.inquiry import Extraction
 from engine.documents.shapes import Record
 from engine.documents.sources import Document
 from tasks.task import Task
+
+log = logging.getLogger(__name__)
 
 READ_AHEAD = 16  # documents for each worker that may be finished while an earlier, slow one is awaited
 SECONDS_BETWEEN_STARTS = 0.001  # calls that start together end together, and then each waits while all are handled
@@ -54,14 +57,17 @@ class Batch:
 
     async def _line(self, document: Document, task: Task | None) -> Record:
         if document.problem:
-            name, version = (task.name, task.schema_version) if task else (None, None)
-            return Extraction(name, version, error=document.problem).line()
+            return _failure(task, document.problem)
         key = key_of(self._setup, task and task.name, task and task.schema_version, document.source, document.text)
         if self.finished and (line := self.finished.get(key)):
             return dict(line)
         async with self._turnstile:
             await asyncio.sleep(SECONDS_BETWEEN_STARTS)
-        line = (await self.extractor.extract(document.text, task, self.today)).line()
+        try:
+            line = (await self.extractor.extract(document.text, task, self.today)).line()
+        except Exception as error:
+            log.exception("Extraction from %s crashed", document.source)
+            return _failure(task, f"a fault in Frontdesk: {error!r}")
         if self.finished and "data" in line:
             self.finished.put(key, line)
         return line
@@ -70,3 +76,7 @@ class Batch:
     def _setup(self) -> str:
         tasks = [self.task] if self.task else list(self.extractor.tasks.values())
         return key_of(self.today, repr(tasks), repr([self.also.get(task.name) for task in tasks]))
+
+
+def _failure(task: Task | None, error: str) -> Record:
+    return (Extraction(task.name, task.schema_version, error=error) if task else Extraction(error=error)).line()

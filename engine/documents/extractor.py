@@ -1,5 +1,6 @@
 """Classify, extract, validate, repair."""
 
+import asyncio
 import re
 from collections.abc import Mapping
 from datetime import date
@@ -65,7 +66,7 @@ class Extractor:
             known = Evidence(f"{before}\n{said.text}", said.context)
             request = _words("amend", record=quoted("record", before), text=quoted("follow-up", said.text))
             result.data = await Inquiry(self._model, budget, result).ask(
-                reader.instructions, request, reader.changes, lambda reply: reader.settle(data | reply, known)
+                reader.instructions, request, reader.changes, lambda reply: reader.settle(_amended(data, reply), known)
             )
         except Failed as failure:
             result.error = str(failure)
@@ -117,9 +118,11 @@ class Extractor:
 
     async def _read(self, task: Task, evidence: Evidence, inquiry: Inquiry) -> Record:
         reader, size = self._reader(task, evidence), self._profile.limits.prompt_tokens
-        parts = [evidence.text] if count_tokens(evidence.text) <= size else split(prune(evidence.text), size)
+        parts = [evidence.text]
+        if count_tokens(evidence.text) > size:
+            parts = await asyncio.to_thread(lambda: split(prune(parts[0]), size))
         if len(parts) == 1:
-            request = _words("text", text=quoted("text", parts[0]))
+            request, evidence = _words("text", text=quoted("text", parts[0])), Evidence(parts[0], evidence.context)
             return await inquiry.ask(reader.instructions, request, reader.whole, lambda r: reader.settle(r, evidence))
         records = [
             await _read_part(reader, Evidence(part, evidence.context), number, len(parts), inquiry)
@@ -152,6 +155,15 @@ async def _join(reader: Reader, records: list[Record], context: values.Context, 
 
     request = _words("merge", values=quoted("values", jsonio.dumps(disputed)))
     return await inquiry.ask(reader.instructions, request, reader.changes, settle)
+
+
+def _amended(data: Record, reply: Record) -> Record:
+    """A weak model may extract from the follow-up alone, which would wipe the rest."""
+    filled = [name for name, value in data.items() if not is_empty(value)]
+    wiped = [name for name in filled if name in reply and is_empty(reply[name])]
+    if len(wiped) > max(1, len(filled) / 2):
+        raise Objection("wiped", names=", ".join(wiped))
+    return data | reply
 
 
 def _fill(task: Task, evidence: Evidence) -> Record:

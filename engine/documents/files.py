@@ -34,7 +34,7 @@ def file_text(name: str, data: bytes) -> str:
     except UnicodeError:
         text = "\0"
     if "\0" in text:
-        raise Unreadable("the file is not UTF-8 text, PDF or Word; if it is text, save it as UTF-8")
+        raise Unreadable("the file is not UTF-8 text, PDF or Word, or holds a NUL; save text as UTF-8")
     return text
 
 

@@ -57,7 +57,7 @@ class Evidence:
         if isinstance(value, str):
             words = _WORD.findall(_folded(value))
             return sum(word[:5] in self._plain for word in words) * 2 >= len(words) + (len(words) == 2)
-        if abs(value) <= COUNTING_NUMBERS or self._has_digits(str(value).strip("0.")):
+        if -COUNTING_NUMBERS <= value <= COUNTING_NUMBERS or self._has_digits(str(value).strip("0.")):
             return True
         return self._traces(NUMBER, str(value))
 
@@ -70,7 +70,7 @@ class Evidence:
 
     def _has_digits(self, number: str) -> bool:
         ending = _digits(number)[-PHONE_DIGITS:]
-        return ending in _digits(self._plain) or ending in self._spoken_digits
+        return ending in self._written_digits or ending in self._spoken_digits
 
     def _traces(self, field: Field, stored: str) -> bool:
         return values.traces(field, stored, [(self.text, self.context)]) is not None
@@ -86,6 +86,10 @@ class Evidence:
         for name, sign in _SIGNS.items():
             text = pattern(f"spoken_{name}").sub(sign, text)
         return re.sub(r"[\s\\]+", "", text)
+
+    @cached_property
+    def _written_digits(self) -> str:
+        return _digits(self._plain)
 
     @cached_property
     def _spoken_digits(self) -> str:

@@ -56,7 +56,7 @@ class Reader:
     def _instructions(self, schema: Record) -> str:
         words = prompt_data("documents")
         examples = [
-            words["example"].format(text=quoted("example", example.input), record=jsonio.dumps(example.output))
+            words["example"].format(text=quoted("example", example.input.strip()), record=jsonio.dumps(example.output))
             for example in self.task.examples
             if example.output is not None
         ]

@@ -31,7 +31,9 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path]:
         except OSError:  # not a folder, or one whose fault is reported when it is read
             yield path
         else:
-            yield from files_in(entry for entry in inside if not entry.name.startswith((".", "~$")))
+            for entry in inside:
+                if not entry.name.startswith((".", "~$")):
+                    yield from [entry] if entry.is_symlink() else files_in([entry])  # a link could lead in a circle
 
 
 def kind_of(path: Path, column: str | None) -> Kind:

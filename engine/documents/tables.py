@@ -87,6 +87,9 @@ def _layout(sample: list[str], separator: str, column: str | None) -> _Layout | 
     start = named[0] if named and guessed not in named[:2] else guessed
     width = len(table[start])
     regular = sum(len(cells) == width for number, cells in table.items() if number >= start) / len(records)
+    text = "".join(sample)
+    if start != next(iter(table)) and not named and text.count(f"{separator} ") * 2 > text.count(separator):
+        regular = 0  # one heading over sentences with commas in them, not a title over a table
     # Any text is a perfectly regular table of one column, so that reading only wins when no other is plausible.
     return _Layout(separator, start, table[start], (bool(named), regular if width > 1 else regular * 0.3, width))
 
@@ -119,7 +122,7 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[s
 
 def _fault(cells: list[str], width: int) -> str | None:
     if any(NOT_UTF8.search(cell) for cell in cells):
-        return "it is not UTF-8 text; save the file as CSV UTF-8"
+        return "it is not UTF-8 text, or holds a NUL; save the file as CSV UTF-8"
     if any(cell.strip() for cell in cells[width:]):
         return f"it has {len(cells)} cells and the header has {width}; quote any text that holds the separator"
     return None

@@ -42,9 +42,8 @@ merge: |-
 amend: |-
   {record}
   {text}
-  The record's owner sent this follow-up to add to it or correct it. Reply with one JSON object that holds only the
-  properties that change, each with its whole new value: a list keeps the items that the follow-up does not mention.
-  Reply with {{}} if nothing changes.
+  The record's owner sent this follow-up to add to it or correct it. Write the whole record again, changing only
+  what the follow-up changes. Keep every other value and list item exactly as it is.
 
 # Why a reply is sent back.
 objections:
@@ -58,5 +57,6 @@ objections:
   which_date: >-
     {place}: "{value}" could be {days}. Today is {today}. Write the one that the text means, or null if it leaves that open.
   field: '{place}: "{value}" is not one clear, allowed value. Write one that fits the schema, or null.'
+  wiped: "Keep what the follow-up does not change. These lost their values: {names}."
   undecided: "Give one value for each of: {names}."
   no_such_task: 'Reply with {{"task": "<name>"}}, where the name is one of: {names}. If none fits, reply with {{"task": null}}.'

@@ -7,7 +7,7 @@ agent: |-
   {{"thought": "<one short sentence>", "action_type": "<action>", "action_param": {{...}}, "memory": {{}}}}
 
   Actions:
-  {actions}finish: ends the step. Its action_param is your result, and fits this JSON Schema:
+  {actions}- finish: Ends the step. Its action_param is your result, and fits this JSON Schema:
   {schema}
 
   Rules:

@@ -58,6 +58,11 @@ async def test_without_a_column_the_whole_row_is_the_document(frontdesk, write):
     assert outcomes(ran.lines) == ["who: Acme\nwhat: bolts, nuts", "who: Zed\nwhat: tape\ncolumn 3: late"]
 
 
+async def test_a_single_column_keeps_its_unquoted_commas(frontdesk, write):
+    ran = await frontdesk(NOTES, write("a.csv", "text\nHello, Acme\nBye, Zed\nYes, please\n"))
+    assert outcomes(ran.lines) == ["Hello, Acme", "Bye, Zed", "Yes, please"]
+
+
 async def test_what_cannot_be_read_is_an_error_line_and_the_rest_goes_on(frontdesk, write):
     write("in/a.csv", b'id,note\n1,caf\xe9\n2,one,two\n3,\n4,fine\n5,"never closed\n6,swallowed\n')
     write("in/b.csv", "id,body\n1,x\n")

@@ -7,16 +7,17 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from adapters.http import MAX_BODY_BYTES, Api, guard
+from bot.endpoints import Endpoints
 from bot.health import Health
 from bot.service import DRAIN_SECONDS, Service
 from bot.settings import Mistake, Settings
 from bot.store.database import Unavailable
 
 
-def api_routes(service: Service) -> list[web.RouteDef]:
+def api_routes(service: Service, settings: Settings) -> list[web.RouteDef]:
     """Everything here needs the key."""
     api = Api(service.counter, service.clock)
-    return [*api.routes()]
+    return [*api.routes(), *Endpoints(service, settings, api).routes()]
 
 
 @web.middleware
@@ -34,7 +35,7 @@ async def serving(service: Service, settings: Settings, webhooks: list[web.Route
     open_paths = {route.path for route in open_routes}
     keyed = guard(settings.get("FRONTDESK_API_KEY"), lambda request: request.path in open_paths)
     app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[keyed, _outages])
-    app.add_routes([*open_routes, *api_routes(service)])
+    app.add_routes([*open_routes, *api_routes(service, settings)])
     host, port = settings.listen
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=DRAIN_SECONDS)
     await runner.setup()

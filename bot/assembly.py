@@ -13,8 +13,7 @@ from engine.model import Model
 from tasks.desk import Desk
 
 if TYPE_CHECKING:
-    from adapters.slack import Slack
-    from adapters.telegram import Telegram
+    from adapters import slack, telegram
 
 
 def utc_now() -> datetime:
@@ -46,9 +45,9 @@ def build_agent(desk: Desk, settings: Settings, clock: Callable[[], datetime] = 
     )
 
 
-def build_channels(settings: Settings) -> "list[Telegram | Slack]":
+def build_channels(settings: Settings) -> "list[telegram.Telegram | slack.Slack]":
     """The chat platforms whose settings are present. A platform's library is slow to import, so only theirs are."""
-    channels: list[Telegram | Slack] = []
+    channels: list[telegram.Telegram | slack.Slack] = []
     if token := settings.get("TELEGRAM_BOT_TOKEN"):
         from adapters.telegram import Telegram, Webhook
 

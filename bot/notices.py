@@ -33,6 +33,12 @@ def words(key: str, /, **values: object) -> str:
     return _sentences()[key].format_map(values)
 
 
+def chat_at(address: str) -> Place:
+    """A team's chat, outside any thread."""
+    channel, _, chat = address.partition(":")
+    return Place(channel, chat, private=False)
+
+
 def notice(place: Place, text: str, now: datetime) -> Change:
     return outbox.add(NOTICES, 0, [(place.address, Post(new_id(), place, Content(text)))], now)
 
@@ -57,8 +63,7 @@ class Operator:
             return
         if about:
             self._told[about] = now
-        channel, _, chat = team.desk.partition(":")
-        if channel != "terminal":  # where the log line has just been seen
+        if not team.desk.startswith("terminal:"):  # where the log line has just been seen
             with suppress(Unavailable):
-                await self.db.write(notice(Place(channel, chat, private=False), text, now))
+                await self.db.write(notice(chat_at(team.desk), text, now))
                 self.jobs.wake(Job(NOTICES, "send", team.desk))

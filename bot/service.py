@@ -21,9 +21,10 @@ from bot.notices import Operator
 from bot.settings import LEASE_SECONDS
 from bot.store.database import Database, Unavailable, open_database
 from bot.store.drivers import Postgres
-from bot.store.flags import Flags
+from bot.store.flags import Flags, raised
 from bot.store.pending import Job
 from bot.workers.counter import Counter
+from bot.workers.courier import Courier
 from bot.workers.forgetting import Forgetting
 from bot.workers.intake import Intake
 from bot.workers.jobs import Jobs, every
@@ -34,6 +35,7 @@ from bot.workers.writes import Writes
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1  # also the heartbeat that keeps a PostgreSQL worker's lease
+PROBE_SECONDS = 15
 EXPIRE_SECONDS = 3600
 DRAIN_SECONDS = 25
 
@@ -58,13 +60,18 @@ class Service:
         self.operator = operator = Operator(db, jobs, current, clock)
         self.intake = Intake(db, flags, jobs, current, clock)
         self.counter = Counter(db, jobs, self.intake, clock)
-        self.sends = Sends(db, flags, jobs, operator, self.channels, clock, observers=[])
+        self.courier = Courier(self.channels, flags, jobs)
+        self.sends = Sends(db, jobs, self.courier, operator, clock, observers=[])
         self.turns = Turns(db, flags, jobs, self.sends, operator, current, clock, observers=[])
         self.writes = Writes(db, jobs, operator, current, clock, observers=[])
         self.forgetting = Forgetting(db, jobs, clock)
-        jobs.handlers.update(
-            turn=self.turns.take, write=self.writes.run, send=self.sends.send, forget=self.forgetting.forget
-        )
+        jobs.handlers = {
+            "turn": self.turns.take,
+            "write": self.writes.run,
+            "send": self.sends.send,
+            "forget": self.forgetting.forget,
+            "scrub": self.forgetting.scrub,
+        }
         if isinstance(db.driver, Postgres):
             db.driver.on_event = self._announced
         self._model_in_trouble: object = None
@@ -72,7 +79,8 @@ class Service:
     async def listen(self, channel: Channel) -> None:
         """Telegram allows one poller, so workers take turns by a lock. They share every other channel."""
         if channel.name != "telegram":
-            return await channel.listen(self.intake)
+            await channel.listen(self.intake)
+            return
         self.standing_by.add(channel.name)
         async with self.db.lock(f"listen {channel.name}"):
             self.standing_by.remove(channel.name)
@@ -82,14 +90,18 @@ class Service:
         await self.flags.refresh()
         await self.jobs.sweep()
         model = self.agent.model
-        if model and model.trouble and self._model_in_trouble is None:
-            self._model_in_trouble = model
-            await self.operator.tell("model_down", about="model down", reason=model.trouble)
-        elif model and model.trouble:
-            self._model_in_trouble = model
+        if model and model.trouble:
+            known, self._model_in_trouble = self._model_in_trouble, model
+            if not known:
+                await self.operator.tell("model_down", about="model down", reason=model.trouble)
         elif model and model is self._model_in_trouble:  # a reloaded desk's model has yet to be tried
             self._model_in_trouble = None
             await self.operator.tell("model_up", about="model up")
+
+    async def probe(self) -> None:
+        """Find out that the disk has room again, though a failing health check may be keeping all traffic away."""
+        if self.db.trouble:
+            await self.db.write(raised("probe", value=self.clock().isoformat()))
 
     async def expire(self) -> None:
         await self.forgetting.expire(self.agent.desk.profile.keep_conversations)
@@ -145,14 +157,13 @@ async def running(
     async with AsyncExitStack() as stack:
         for channel in channels:
             stack.push_async_callback(channel.close)
-        stack.push_async_callback(lambda: (service.agent if service else agent).close())
-        service = None
-        service = Service(
-            agent, await stack.enter_async_context(open_database(database, lease)), channels, clock, takes
-        )
+        db = await stack.enter_async_context(open_database(database, lease))
+        service = Service(agent, db, channels, clock, takes)
+        stack.push_async_callback(lambda: service.agent.close())
         await service.flags.refresh()
         await stack.enter_async_context(repeating(service.sweep, min(SWEEP_SECONDS, lease / 4)))
         stack.push_async_callback(service.jobs.drain, drain)
+        await stack.enter_async_context(repeating(service.probe, PROBE_SECONDS))
         await stack.enter_async_context(repeating(service.expire, EXPIRE_SECONDS))
         for channel in channels:
             await stack.enter_async_context(repeating(partial(service.listen, channel), SWEEP_SECONDS))

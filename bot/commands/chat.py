@@ -22,6 +22,7 @@ from bot.store import outbox, people, turns
 from bot.store.database import Unavailable
 from bot.store.pending import Job
 from bot.story import tell
+from bot.workers.forgetting import SCRUB
 from engine.messages import Post, Rewrite, StaffPost
 from engine.ports import TurnResult
 from tasks import bundled
@@ -62,7 +63,7 @@ async def _chat(agent: Agent, database: str | Path, user: str, account: str | No
     def is_ours(job: Job) -> bool:
         """The database may hold real customers' work too, which is the server's."""
         notice_here = job.conversation == NOTICES and job.detail.startswith("terminal:")
-        return notice_here or job.conversation == terminal.conversation
+        return notice_here or job == SCRUB or job.conversation == terminal.conversation
 
     async with running(agent, database, [terminal], takes=is_ours, drain=2) as service:
         if trace:

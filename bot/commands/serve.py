@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
+import resource
 import signal
-import sys
 from collections.abc import Collection
 from contextlib import AsyncExitStack
 from functools import partial
@@ -78,8 +78,5 @@ def _is_ours(job: Job) -> bool:
 
 def _allow_many_sockets() -> None:
     """Each model call in flight holds one, and the usual soft limit is 1,024."""
-    if sys.platform != "win32":
-        import resource  # there is none on Windows
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 10_240 if hard < 0 else min(hard, 65_536)), hard))
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 10_240 if hard < 0 else min(hard, 65_536)), hard))

@@ -31,11 +31,11 @@ def backup(folder: Path, file: Path) -> None:
     async def copy(db: Database) -> str:
         if db.driver.shared:
             raise Mistake("This desk's database is PostgreSQL: back it up with pg_dump.")
-        if file.exists():
-            raise Mistake(f"{file} exists already. Name a new file.")
         await copying.to_file(db, file)
         return f"Saved {file}."
 
+    if file.exists():
+        raise Mistake(f"{file} exists already. Name a new file.")
     _with_database(folder, copy)
 
 

@@ -105,12 +105,13 @@ class Postgres:
     async def connect(self) -> None:
         await self.close()
         self._connection = await self.engine.connect()
-        self._driver = (await self._connection.get_raw_connection()).driver_connection
+        driver: Any = (await self._connection.get_raw_connection()).driver_connection
         if self._lease:
             # The server hangs up on a worker that has gone quiet, which frees its locks for the others.
             for setting in ("idle_session_timeout", "idle_in_transaction_session_timeout"):
-                await self._driver.execute(f"SET {setting} = {round(self._lease * 1000)}")
-            await self._driver.add_listener("frontdesk_inbox", lambda *notice: self.on_event(notice[-1]))
+                await driver.execute(f"SET {setting} = {round(self._lease * 1000)}")
+            await driver.add_listener("frontdesk_inbox", lambda *notice: self.on_event(notice[-1]))
+        self._driver = driver
 
     async def fetch(self, sql: str, arguments: Row) -> list[Row]:
         async with self._line() as driver:
@@ -124,19 +125,22 @@ class Postgres:
 
     @asynccontextmanager
     async def _line(self) -> AsyncIterator[Any]:
+        """A trip that outlasts the lease counts as a lost connection: the server may have given up on us."""
+        if not self.connected:
+            await asyncio.wait_for(self.connect(), self._lease)
+        driver = self._driver
+        overdue = self._lease and asyncio.get_running_loop().call_later(self._lease, driver.terminate)
         try:
-            async with asyncio.timeout(self._lease):
-                if not self.connected:
-                    await self.connect()
-                yield self._driver
-        except Exception as error:
-            if self.connected and (isinstance(error, OSError) or self._driver.is_closed()):
-                self._driver.terminate()
+            yield driver
+        finally:
+            if overdue:
+                overdue.cancel()
+            if driver.is_closed():
                 self._driver = None
-            raise
+                raise ConnectionError("the connection to the database was lost")
 
     def is_outage(self, error: Exception) -> bool:
-        bad_data = isinstance(error, ValueError) or getattr(error, "sqlstate", "")[:2] in ("22", "23", "54")
+        bad_data = isinstance(error, ValueError) or str(getattr(error, "sqlstate", ""))[:2] in ("22", "23", "54")
         return not (self.connected and bad_data)
 
     async def close(self) -> None:

@@ -29,8 +29,8 @@ _ADD = _NEW.on_conflict_do_update(
 _MOVE = update(effects).where(effects.c.id == bindparam("which"))
 _RESOLVE = _MOVE.where(effects.c.state == "unknown")
 _COLUMNS = effects.c["state", "at", "proposal", "progress"]
-_ONE = select(effects.c.id, _COLUMNS).where(asked(effects.c.id))
-_UNKNOWN = select(_COLUMNS).where(OPEN, effects.c.state == "unknown").order_by(effects.c.at)
+_ONE = select(effects.c.id, *_COLUMNS).where(asked(effects.c.id))
+_UNKNOWN = select(*_COLUMNS).where(OPEN, effects.c.state == "unknown").order_by(effects.c.at)
 
 
 @dataclass(frozen=True, slots=True)

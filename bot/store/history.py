@@ -20,11 +20,11 @@ from engine.events import Event
 from engine.session import Session
 from tasks.jsonio import loads
 
-_SESSION = select(sessions.c["conversation", "session"]).where(asked(sessions.c.conversation))
+_SESSION = select(*sessions.c["conversation", "session"]).where(asked(sessions.c.conversation))
 _LOG = select(log).where(asked(log.c.conversation)).order_by(log.c.turn)
-_EVENTS = select(inbox.c["conversation", "turn", "event"]).where(asked(inbox.c.conversation)).order_by(inbox.c.id)
+_EVENTS = select(*inbox.c["conversation", "turn", "event"]).where(asked(inbox.c.conversation)).order_by(inbox.c.id)
 _LETTERS = (
-    select(outbox.c.conversation.label("asked"), outbox.c.turn, COLUMNS)
+    select(outbox.c.conversation.label("asked"), outbox.c.turn, *COLUMNS)
     .where(asked(outbox.c.conversation))
     .order_by(outbox.c.id)
 )

@@ -1,7 +1,7 @@
 """The work that is left to do. All of it can be read from the tables, so a restart loses none."""
 
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlalchemy import Select, bindparam, func, literal, select, union
 
@@ -11,21 +11,21 @@ from bot.store.tables import OPEN, UNCONSUMED, UNSENT, effects, flags, inbox, ou
 
 class Job(NamedTuple):
     conversation: str
-    kind: Literal["turn", "write", "send", "forget"]
+    kind: Literal["turn", "write", "send", "forget", "scrub"]
     detail: str = ""  # a write's proposal, or a send's destination
 
 
-_WORK: list[Select[Any]] = [
+_WORK: list[Select[str, str, str]] = [
     select(inbox.c.conversation, literal("turn"), literal("")).where(UNCONSUMED),
     select(effects.c.conversation, literal("write"), effects.c.id).where(OPEN, effects.c.state != "unknown"),
     select(outbox.c.conversation, literal("send"), outbox.c.destination).where(UNSENT),
-    select(flags.c.name, literal("forget"), literal("")).where(flags.c.kind == "forget"),
+    select(flags.c.name, flags.c.kind, literal("")).where((flags.c.kind == "forget") | (flags.c.kind == "scrub")),
 ]
 _TIMERS = select(sessions.c.conversation, literal("turn"), literal("")).where(sessions.c.wake_at <= bindparam("now"))
 _EVERYWHERE = union(*_WORK, _TIMERS)
 _IN_ONE = union(*(work.where(asked(work.selected_columns[0])) for work in _WORK))
 _BACKLOG = [
-    select(func.count(), func.min(inbox.c.at)).where(UNCONSUMED),
+    select(func.count(), func.min(inbox.c.at)).where(UNCONSUMED, inbox.c.conversation.not_like("terminal-%")),
     select(func.count(), func.min(outbox.c.at)).where(UNSENT),
     select(func.count(), func.min(effects.c.at)).where(OPEN, effects.c.state == "unknown"),
 ]

@@ -17,8 +17,8 @@ LINK_PATTERN = "link_[0-9a-f]{32}"  # fits Telegram's start parameter, and canno
 _UNSETTLED = effects.c["id", "task", "state"]
 _STANDING = union_all(
     select(people.c.person, people.c.account, null(), null(), null()).where(asked(people.c.person)),
-    select(effects.c.person, null(), _UNSETTLED).where(asked(effects.c.person), OPEN),
-    select(people.c.person, null(), _UNSETTLED)
+    select(effects.c.person, null(), *_UNSETTLED).where(asked(effects.c.person), OPEN),
+    select(people.c.person, null(), *_UNSETTLED)
     .join_from(people, effects, people.c.account == effects.c.account)
     .where(asked(people.c.person), OPEN),
 )

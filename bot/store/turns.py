@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import bindparam, insert, select, update
@@ -14,10 +15,10 @@ from engine.events import Event, Said, Woke
 from engine.session import Session
 from tasks.jsonio import dumps, loads
 
-_SESSION = select(sessions.c["conversation", "turn", "person", "wake_at", "session"]).where(
+_SESSION = select(*sessions.c["conversation", "turn", "person", "wake_at", "session"]).where(
     asked(sessions.c.conversation)
 )
-_WAITING = select(events.c["conversation", "id", "event"]).where(asked(events.c.conversation), UNCONSUMED)
+_WAITING = select(*events.c["conversation", "id", "event"]).where(asked(events.c.conversation), UNCONSUMED)
 _BEGIN = insert(sessions)
 _SAVE = update(sessions).where(sessions.c.conversation == bindparam("of"))
 _CONSUME = update(events).where(events.c.id == bindparam("row"), events.c.conversation == bindparam("of"))
@@ -49,7 +50,7 @@ async def load(db: Database, conversation: str, now: datetime) -> Waiting:
         [(turn, person, wake_at, stored)] = await session or [(0, None, None, None)]
     finally:
         found = await waiting
-    rows = _in_order([(row, loads(event, Event)) for row, event in sorted(found)])
+    rows = _in_order([(row, loads(event, Event)) for row, event in sorted(found, key=itemgetter(0))])
     if wake_at is not None and wake_at <= now.timestamp():
         rows.append((None, Woke()))
     person = person or next(filter(None, (inbox.author(event) for _, event in rows)), None)

@@ -12,6 +12,7 @@ from bot.store import outbox, people
 from bot.store.database import Database
 from bot.store.outbox import Letter
 from bot.store.pending import Job
+from bot.workers.forgetting import SCRUB
 from bot.workers.intake import Intake
 from bot.workers.jobs import Jobs
 from engine.messages import Content, Post, Whisper
@@ -41,8 +42,10 @@ class Counter:
                 await self.jobs.settled(conversation, is_awaited)
                 letters = await outbox.collect(self.db, conversation, arrival.key, self.clock())
         # "You have been forgotten" should be true when it is read.
-        if erasing := self.jobs.tasks(conversation, lambda job: job.kind == "forget"):
-            await asyncio.wait(erasing, timeout=5)
+        if self.jobs.tasks(conversation, lambda job: job.kind == "forget"):
+            for name in (conversation, SCRUB.conversation):
+                if erasing := self.jobs.tasks(name, lambda job: job.kind in ("forget", "scrub")):
+                    await asyncio.wait(erasing, timeout=5)
         return _replies(letters)
 
     async def collect(self, conversation: str, key: str | None) -> list[Content]:

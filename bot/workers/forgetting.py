@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 FAREWELL_SECONDS = 30  # how long the last messages get to go out
 SCRUB_SHARE = 0.05  # of the time, at most: rebuilding a SQLite file holds up every conversation
+SCRUB = Job(NOTICES, "scrub")
 
 
 @dataclass
@@ -38,14 +39,20 @@ class Forgetting:
             person = await turns.person_in(self.db, conversation)
             if person and not await erasure.erase(self.db, person):
                 return  # a write of theirs is under way, so a later sweep tries again
-        async with self.db.lock("scrub"):
-            if (wait := self._next_scrub - monotonic()) > 0 and not await self.jobs.rest(wait):
-                return
-            began = monotonic()
-            await erasure.scrub(self.db)
-            self._next_scrub = began + (monotonic() - began) / SCRUB_SHARE
-        await self.db.insist(flags.lowered("forget", conversation))
+            await self.db.insist(flags.lowered("forget", conversation), flags.raised("scrub", NOTICES))
         log.info("A person was erased at their request")
+        self.jobs.wake(SCRUB)
+
+    async def scrub(self, job: Job, woken: asyncio.Event) -> None:
+        """One rebuild serves every erasure before it."""
+        if (wait := self._next_scrub - monotonic()) > 0 and not await self.jobs.rest(wait):
+            return
+        woken.clear()
+        began = monotonic()
+        await erasure.scrub(self.db)
+        self._next_scrub = began + (monotonic() - began) / SCRUB_SHARE
+        if not woken.is_set():
+            await self.db.insist(flags.lowered("scrub", NOTICES))
 
     async def expire(self, keep: timedelta) -> None:
         async with self.db.lock("expire", wait=False) as held:

@@ -52,10 +52,12 @@ class Intake:
     def admits(self, arrival: Arrival) -> bool:
         """Count it against the person's limit, by when it was sent: a backlog is no flood, and a repeat counts once."""
         person, sent, key = arrival.event.person.id, arrival.event.at.timestamp(), hash(arrival.key)
-        recent = self._recent[person] = {k: at for k, at in self._recent.get(person, {}).items() if sent - at < 60}
+        recent = self._recent.setdefault(person, {})
+        while recent and sent - recent[oldest := next(iter(recent))] >= 60:
+            del recent[oldest]
         if key not in recent and len(recent) >= self.agent().desk.profile.limits.messages_a_minute:
             return False
-        recent[key] = sent
+        recent.setdefault(key, sent)
         return True
 
     async def _route(self, arrival: Arrival) -> Routed:

@@ -10,7 +10,7 @@ from time import perf_counter
 
 from engine.agent import Agent
 
-from adapters.channel import Moved, TryLater, Undeliverable
+from adapters.channel import Channel, Moved, TryLater, Undeliverable
 from bot.notices import Operator
 from bot.store import effects, flags, inbox, outbox, people, turns
 from bot.store.database import Database, Unavailable
@@ -18,9 +18,10 @@ from bot.store.flags import Flags
 from bot.store.pending import Job
 from bot.store.turns import Waiting
 from bot.workers.jobs import Jobs
-from bot.workers.sends import Records, Sends
+from bot.workers.sends import Sends
 from engine.events import Event, Pressed, Refused, Said, StaffPressed
 from engine.ports import Resolve, TurnResult
+from engine.session import Session
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class Turns:
             # After a crash the events go one by one, so that only the guilty one is set aside.
             waiting = replace(stored, rows=stored.rows[: 1 if crashes else MAX_EVENTS])
             if not waiting.rows:
-                return None
+                return
             leaves_some = len(waiting.rows) < len(stored.rows)
             began = perf_counter()
             try:
@@ -66,11 +67,14 @@ class Turns:
                 log.exception("A turn crashed", extra={"conversation": job.conversation})
                 if (crashes := crashes + 1) == TRIES:
                     await self._set_aside(waiting, error)
-                    return woken.set()
+                    woken.set()
+                    return
             else:
                 for observer in self.observers:
                     observer(result, perf_counter() - began)
-                return woken.set() if leaves_some else None
+                if leaves_some:
+                    woken.set()
+                return
 
     async def _think_or_drop(self, waiting: Waiting, woken: asyncio.Event) -> TurnResult | None:
         """None if the person says more, or staff step in, before the answer is ready."""
@@ -102,18 +106,22 @@ class Turns:
         if self.flags.paused and not taken:
             events = _turned_away(events)
         last = events[-1]
-        typed = last if isinstance(last, Said) and not taken and self.sends.bursts(last.place) else None
-        typing = typed and asyncio.create_task(self._type(typed))
+        channel = self.sends.courier.channels.get(last.place.channel) if isinstance(last, Said) else None
+        if not (isinstance(last, Said) and channel and channel.bursts) or taken:
+            return await self._ask(agent, session, events, waiting.person)
+        typing = asyncio.create_task(_keep_typing(channel, last))
         try:
-            async with asyncio.timeout(LONGEST_TURN_SECONDS):
-                standing = await people.standing(self.db, waiting.person)
-                result = await agent.turn(session, events, standing, Records(self.sends))
-            if typed and (left := self._burst_left(typed, agent.desk.profile.burst_wait)) > 0:
+            result = await self._ask(agent, session, events, waiting.person)
+            # The wait for more of a burst is counted from the message, so the thinking was part of it.
+            if (left := self._burst_left(last, agent.desk.profile.burst_wait)) > 0:
                 await self.jobs.rest(left)
             return result
         finally:
-            if typing:
-                typing.cancel()
+            typing.cancel()
+
+    async def _ask(self, agent: Agent, session: Session, events: list[Event], person: str | None) -> TurnResult:
+        async with asyncio.timeout(LONGEST_TURN_SECONDS):
+            return await agent.turn(session, events, await people.standing(self.db, person), self.sends)
 
     def _burst_left(self, said: Said, wait: timedelta) -> float:
         if said.text.startswith("/") or said.received is None:
@@ -121,13 +129,6 @@ class Turns:
         if any(file.kind in ("photo", "video", "file") for file in said.files):
             wait = max(wait, ALBUM_WAIT)
         return min(wait, said.received + wait - self.clock()).total_seconds()
-
-    async def _type(self, said: Said) -> None:
-        await asyncio.sleep(TYPING_AFTER_SECONDS)
-        while True:
-            with suppress(TryLater, Undeliverable, Moved):
-                await self.sends.channels[said.place.channel].typing(said.place, said.ref)
-            await asyncio.sleep(TYPING_EVERY_SECONDS)
 
     async def _commit(self, waiting: Waiting, result: TurnResult) -> None:
         conversation, now = waiting.conversation, self.clock()
@@ -158,6 +159,14 @@ class Turns:
             ),
         )
         await self.operator.tell("turn_crashed", about=f"crash {cause}", error=cause, conversation=conversation)
+
+
+async def _keep_typing(channel: Channel, said: Said) -> None:
+    await asyncio.sleep(TYPING_AFTER_SECONDS)
+    while True:
+        with suppress(TryLater, Undeliverable, Moved):
+            await channel.typing(said.place, said.ref)
+        await asyncio.sleep(TYPING_EVERY_SECONDS)
 
 
 def _turned_away(events: list[Event]) -> list[Event]:

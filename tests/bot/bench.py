@@ -118,7 +118,7 @@ class Bench:
         """Leaving it is a crash: nothing is drained."""
         options = {"drain": 0} | options
         async with running(agent, self.database, [self.channel, *channels], self.clock, **options) as self.service:
-            self.service.sends.pauses = (0, 0, 0)
+            self.service.courier.pauses = (0, 0, 0)
             yield self.service
 
     def said(self, text, who="ann", place=None, key=None, **details):

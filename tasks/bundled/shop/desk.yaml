@@ -6,7 +6,7 @@ greeting:                        # any text for people is one string, or a map b
   en: |-
     Hello! This is Juniper Kitchen, a made-up shop. Your orders are A-1001 to A-1004. Try:
     • I want a refund, it arrived broken
-    • Where is A-1002?
+    • Where is my order A-1002?
     • Who pays for return postage?
     • Refund A-1003 (a large one needs approval)
     • I want to talk to a person

@@ -7,6 +7,7 @@ examples:
   - I think I clicked on a phishing link
   - I typed my password into a fake page
   - my work laptop was stolen
+  - somebody stole my bag with the laptop in it
   - I left my company phone on the train
   - there's a ransom note on my screen
   - I may have a virus

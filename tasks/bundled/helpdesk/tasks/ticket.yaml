@@ -8,6 +8,8 @@ examples:                        # how people ask for it; a dozen varied ones ar
   - my computer doesn't turn on
   - the monitor has gone black
   - Outlook crashes whenever I open it
+  - my laptop's display keeps cutting out
+  - the charger won't charge my laptop
   - the wifi drops every few minutes
   - I spilled coffee on my keyboard
   - the printer on our floor is jammed again

@@ -11,10 +11,15 @@ examples:
   - my things haven't turned up
   - when will my order get here
   - any update on the shipment
+  - where is C-4821 right now
+  - has C-7730 shipped
   - 帮我查一下订单状态
+  - C-4821 现在到哪里了
+  - 我的订单到哪儿了
   - 我的快递发货了吗
   - 包裹怎么还没到
   - ¿por dónde va mi paquete?
+  - ¿dónde está ahora el C-4821?
   - quiero saber el estado de mi envío
   - todavía no me ha llegado el paquete
   - ¿ha salido ya mi paquete?

@@ -11,9 +11,9 @@ examples:
   - I have a complaint about the state the parcel came in
   - open a report for transit damage
   - 我要报告商品破损
-  - 商品被压坏了，我要登记破损
+  - 收到的商品有损坏，我要报损
   - 我想提交运输损坏的申报
-  - quiero dar parte de un paquete dañado
+  - quiero dar parte de los daños de un artículo
   - la caja vino aplastada y quiero notificarlo
   - necesito abrir una incidencia por daños en el transporte
 

@@ -11,7 +11,7 @@ examples:                        # how people ask for it; a dozen varied ones ar
   - my laptop's display keeps cutting out
   - the charger won't charge my laptop
   - the wifi drops every few minutes
-  - I spilled coffee on my keyboard
+  - half the keys on my keyboard have stopped working
   - the printer on our floor is jammed again
   - my battery is dead after ten minutes
   - nobody can hear me on calls, the headset is broken

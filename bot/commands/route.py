@@ -65,8 +65,13 @@ async def _route(triage_of: Triager) -> None:
             raise Mistake(f"Line {number} of the input is not UTF-8 text.") from None
         triage = await triage_of(text)
         routed = {"text": text, "decision": triage.decision, "tasks": triage.tasks, "articles": _articles(triage)}
-        sys.stdout.buffer.write(f"{jsonio.dumps(routed)}\n".encode())
-        sys.stdout.flush()
+        _print(jsonio.dumps(routed))
+
+
+def _print(line: str) -> None:
+    """In UTF-8 whatever the locale, and at once, since a program may be waiting for it."""
+    sys.stdout.buffer.write(f"{line}\n".encode())
+    sys.stdout.flush()
 
 
 def _articles(triage: Triage) -> list[str]:
@@ -98,21 +103,21 @@ class Scored:
 
 async def _score(triage_of: Triager, labelled: list[tuple[str, str | None]]) -> None:
     scored = [Scored(text, label, await triage_of(text)) for text, label in labelled]
-    print(f"{'':16}{'messages':>9}" + "".join(f"{verdict:>9}" for verdict in VERDICTS))
+    _print(f"{'':16}{'messages':>9}" + "".join(f"{verdict:>9}" for verdict in VERDICTS))
     for name, fits in (("something fits", True), ("nothing fits", False)):
         if counts := Counter(row.verdict for row in scored if bool(row.label) is fits):
             shares = "".join(f"{counts[verdict] / counts.total():9.1%}" for verdict in VERDICTS)
-            print(f"{name:16}{counts.total():9}{shares}")
+            _print(f"{name:16}{counts.total():9}{shares}")
     confusions = defaultdict(list)
     for row in scored:
         if row.verdict in ("missed", "wrong"):
             confusions[row.label or "(none)", row.got].append(row.text)
     if confusions:
-        print("\nConfusions, the commonest first:")
+        _print("\nConfusions, the commonest first:")
     for (label, got), texts in sorted(confusions.items(), key=lambda pair: -len(pair[1]))[:MOST_CONFUSIONS]:
-        print(f"{len(texts):5}  {label} -> {got}, such as {jsonio.dumps(texts[0][:80])}")
+        _print(f"{len(texts):5}  {label} -> {got}, such as {jsonio.dumps(texts[0][:80])}")
     if len(confusions) > MOST_CONFUSIONS:
-        print(f"and {len(confusions) - MOST_CONFUSIONS} rarer ones.")
+        _print(f"and {len(confusions) - MOST_CONFUSIONS} rarer ones.")
 
 
 def _read_labelled(path: Path, known: list[str]) -> list[tuple[str, str | None]]:
@@ -128,6 +133,8 @@ def _read_labelled(path: Path, known: list[str]) -> list[tuple[str, str | None]]
     text, label = (_column(path, names, list(table[0])) for names in (TEXT_COLUMNS, LABEL_COLUMNS))
     meanings = dict.fromkeys(NOTHING_FITS) | {name.casefold(): name for name in known}
     messages = [row for row in table if row[text]]
+    if not messages:
+        raise Mistake(f"{path}: the column `{text}` is empty.")
     if unknown := dict.fromkeys(row[label] for row in messages if row[label].casefold() not in meanings):
         problems = (
             f"{path}: `{name}` is no task or article of this audience. {suggestion(name, [*known, 'none'])}"

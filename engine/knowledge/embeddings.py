@@ -1,6 +1,7 @@
 """Texts as unit vectors whose dot product says how alike they are in meaning. All zeros means "cannot tell"."""
 
 import asyncio
+import logging
 import os
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +14,8 @@ from engine.knowledge.cache import Cache, Floats, fingerprint, pack, unpack
 from engine.knowledge.cues import without_codes
 from engine.knowledge.encoders import Encoder, Source, models_folder, open_encoder
 from engine.knowledge.survey import Survey, background
+
+log = logging.getLogger(__name__)
 
 PROBE = "ready"  # a model that loads may still fail on its first text
 RECENT_TEXTS = 2_048  # so that a turn embeds its message once, however many turns are under way
@@ -43,6 +46,8 @@ class Embedder:
                 return
             stored = {"background": np.array([encode(text) for text in background()])}
             surveys.write(source.version, stored)
+        # By the time that this load fails, whoever shows the notice has looked.
+        self._encoder.add_done_callback(lambda encoder: encoder.result() or log.warning(self.notice))
         self.version = source.version
         self._survey = survey = Survey(stored["background"])
         sentences = zip(background(), stored["background"], strict=True)

@@ -22,7 +22,8 @@ class Likeness:
         self._words = WordIndex(WordIndex.build([terms(cues.subject(text)) for text in texts]))
 
     def to(self, text: str, vector: Floats) -> Floats:
-        return np.maximum(self._vectors @ vector, self._words.likeness(terms(cues.subject(text))))
+        words = self._words.likeness(terms(cues.subject(text)))
+        return np.asarray(np.maximum(self._vectors @ vector, words), np.float32)
 
 
 def clearly_meant(text: str, vector: Floats, phrases: Sequence[tuple[str, str]], vectors: Floats) -> str | None:

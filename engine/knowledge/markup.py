@@ -17,6 +17,7 @@ NOT_CONTENT = (
     "//script|//style|//template|//noscript|//svg|//button|//nav|//footer|//body/header[not(.//h1)]"
     "|//*[@hidden or @role='navigation']"
 )
+MAX_DEPTH = 100
 HEADING_MARK = "\0"  # which no article can contain
 
 
@@ -43,6 +44,7 @@ def read_text(source: str) -> Page:
 
 
 def read_markdown(source: str) -> Page:
+    source = source.replace("\xa0", " ")  # pasted text has these, and after `#` one hides the heading
     front = FRONT_MATTER.match(source)
     facts = _front_matter(front[1]) if front else {}
     page = read_html(_markdown()(source[front.end() if front else 0 :]))
@@ -54,6 +56,8 @@ def read_html(source: str) -> Page:
 
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = lxml.html.document_fromstring(f"{source}<p>".encode(), parser)  # it refuses an empty document
+    if root.xpath("/*" * MAX_DEPTH):
+        raise ValueError(f"Its tags are nested {MAX_DEPTH} deep. Close those that were left open.")
     for element in root.xpath(NOT_CONTENT):
         element.drop_tree()
     content = next(iter(root.xpath("//main") or root.xpath("//body")), root)
@@ -96,7 +100,7 @@ def _front_matter(source: str) -> dict[str, str]:
     return facts
 
 
-def _flatten(element: Any) -> Iterator[str]:
+def _flatten(element: Any, position: int = 0) -> Iterator[str]:
     """An element's text, with marks around each heading's tag and words."""
     tag = element.tag
     if tag in HEADINGS:
@@ -106,17 +110,17 @@ def _flatten(element: Any) -> Iterator[str]:
         yield f"\n\n{element.text_content()}\n\n"
         return
     inner = re.sub(r"\s+", " ", element.text or "") + "".join(
-        "".join(_flatten(child)) + re.sub(r"\s+", " ", child.tail or "") for child in element
+        "".join(_flatten(child, at)) + re.sub(r"\s+", " ", child.tail or "") for at, child in enumerate(element)
     )
-    yield _dress(element, inner)
+    yield _dress(element, position, inner)
 
 
-def _dress(element: Any, inner: str) -> str:
+def _dress(element: Any, position: int, inner: str) -> str:
     tag, parent = element.tag, element.getparent()
     if tag == "li":
         start = parent.get("start", "")
         first = int(start) if start.isdecimal() else 1
-        bullet = f"{first + parent.index(element)}." if parent.tag == "ol" else "•"
+        bullet = f"{first + position}." if parent.tag == "ol" else "•"
         return f"\n{bullet} {inner.strip()}"
     if tag in ("ul", "ol"):
         return inner if parent.tag == "li" else f"\n{inner}\n\n"

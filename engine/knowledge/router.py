@@ -22,7 +22,8 @@ WORDS_WEIGHT = 0.4  # beside 1 for meaning
 SMOOTHING = 0.2
 BACKGROUND_CLASH = 0.5
 MAX_SAMPLES = 16_000  # learning takes memory by their square: a gigabyte here
-LARGEST_FITTED = 120  # the odds were not fitted on more terms, examples or tasks than about this
+# The odds were fitted on little more than these, and are not stretched beyond them.
+MOST_TERMS, MOST_EXAMPLES, MOST_TASKS = 120, 61, 130
 TIE = 0.7  # of the best score
 CONFUSING_SCORE = 0.3
 NO_TASK = -1
@@ -94,9 +95,9 @@ class Router:
             "root_of_score": np.sqrt(max(scores[order[0]], 0)),
             "runner_up": scores[order[1]] if len(order) > 1 else 0,
             "words": words[best].max(),
-            "length": np.log1p(min(len(question), LARGEST_FITTED)),
-            "examples": np.log1p(min(len(best), LARGEST_FITTED)),
-            "tasks": np.log(min(len(order), LARGEST_FITTED)),
+            "length": np.log1p(min(len(question), MOST_TERMS)),
+            "examples": np.log1p(min(len(best), MOST_EXAMPLES)),
+            "tasks": np.log(min(len(order), MOST_TASKS)),
         }
         if meaning[nearest]:
             evidence |= {

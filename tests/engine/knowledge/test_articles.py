@@ -72,6 +72,7 @@ def test_every_file_that_cannot_be_read_is_named(blank):
         "latin.md": "# Hi\n\nCafé".encode("cp1252"),
         "wide.txt": "Hi".encode("utf-16-le"),
         "front.md": "---\ntitle: Returns: how\n---\nText",
+        "deep.html": "<div>" * 500,
         "twice.html": "<p>One",
         "twice.md": "Two",
         "._resource.md": b"\xff",
@@ -80,4 +81,4 @@ def test_every_file_that_cannot_be_read_is_named(blank):
     with pytest.raises(DeskError) as raised:
         blank.lay_out({}, articles, models=WORDS_ALONE).load()
     places = [(problem.file.name, problem.line) for problem in raised.value.problems]
-    assert places == [("front.md", 1), ("latin.md", 3), ("twice.md", 1), ("wide.txt", 1)]
+    assert places == [("deep.html", 1), ("front.md", 1), ("latin.md", 3), ("twice.md", 1), ("wide.txt", 1)]

@@ -57,7 +57,8 @@ import asyncio, pathlib, sys
 from engine.knowledge import Knowledge, Scope
 from tasks.loader import load_desk
 desk = load_desk(pathlib.Path(sys.argv[1]))
-triage = asyncio.run(Knowledge.load(desk, desk.folder / "cache").triage("refund me", Scope(frozenset(desk.tasks), None)))
+knowledge = Knowledge.load(desk, desk.folder / "cache")
+triage = asyncio.run(knowledge.triage("refund me", Scope(frozenset(desk.tasks), None)))
 print(triage.tasks[0], *{"scipy", "fastembed", "huggingface_hub", "markdown_it", "lxml"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program, blank.folder], text=True) == "refund\n"

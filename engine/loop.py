@@ -48,6 +48,7 @@ async def think(
 
     rounds: list[Round] = []
     memory: dict[str, Any] = {}
+    read: dict[str, str] = {}
     state = State.INIT
     while len(rounds) < budget.rounds and budget.spent < budget.tokens:
         messages, refs = prompt.render(rounds)
@@ -55,7 +56,13 @@ async def think(
             model, messages, contract.schema, deadline=budget.deadline, check=problem, max_tokens=max_tokens
         )
         budget.spent += answer.tokens
-        log("model", prompt=refs, attempts=answer.attempts, valid=answer.value is not None, down=answer.down)
+        log(
+            "model",
+            prompt=list(dict.fromkeys(refs)),
+            attempts=answer.attempts,
+            valid=answer.value is not None,
+            down=answer.down,
+        )
         if answer.value is None:
             return GaveUp("down", answer.down) if answer.down else GaveUp("invalid")
 
@@ -63,12 +70,14 @@ async def think(
         memory |= step.memory
         log("step", action=step.action, next_state=answer.value.get("next_state"))
         if step.action in contract.closing:
-            return Step(step.action, step.params, memory)
+            return Step(step.action, step.params, memory, read)
 
         state = move(state, On.READ)
         result = await toolbox.run(step.action, step.params)
         state = move(state, On.RESULT)
         log("result", action=step.action, status=result.status, content=result.content, state=state)
+        if result.status == "ok":
+            read[step.action] = f"{read.get(step.action, '')}\n{result.content}"
 
         last = len(rounds) + 2 >= budget.rounds or budget.spent + 2 * answer.tokens >= budget.tokens
         seen = fence(f"result of {step.action}: {result.status}", result.content)

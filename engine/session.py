@@ -17,6 +17,10 @@ MAX_FILES = 20
 MAX_RECEIPTS = 3
 
 
+def clipped(text: str) -> str:
+    return text if len(text) <= MAX_LINE_CHARS else text[:MAX_LINE_CHARS] + "…"
+
+
 class Line(Struct, array_like=True):
     who: Literal["person", "bot", "staff"]
     text: str
@@ -25,7 +29,7 @@ class Line(Struct, array_like=True):
 
 
 ByPerson = Literal[
-    "confirm", "change", "cancel", "fill", "reask", "resume", "start", "replace", "article", "answer",
+    "confirm", "change", "cancel", "fill", "reask", "resume", "start", "instead", "replace", "article", "answer",
     "human", "helped", "unhelpful", "other", "dismiss", "forget",
 ]  # fmt: skip
 ByStaff = Literal["take", "hand_back", "close", "approve", "decline", "went_through", "send_again"]
@@ -54,6 +58,7 @@ class Card(Struct, omit_defaults=True):
     content: Content
     approvals: tuple[str, ...] = ()  # teams that have to agree
     button_only: bool = False
+    was_unknown: bool = False
     looked_up: dict[str, Any] = {}  # what the receipt's template will need
 
 
@@ -133,6 +138,7 @@ class Session(Struct, omit_defaults=True):
     buttons: dict[str, Intent] = {}
     last_post: str = ""  # empty once the person has spoken since
     last_buttons: dict[str, str] = {}  # that post's button ids, by label
+    undecided: str = ""  # the message that those buttons ask about
     misses: int = 0  # look-ups in a row that found nothing of theirs
     confusions: int = 0  # messages in a row that were not understood
     told_languages: bool = False
@@ -150,6 +156,18 @@ class Session(Struct, omit_defaults=True):
     def busy(self) -> bool:
         return bool(self.confirmed or self.case)
 
+    def awaiting_approval(self, task: str | None = None) -> Form | None:
+        """The latest request that waits for an approver."""
+        waiting = (form for form in reversed(self.confirmed) if form.state == State.APPROVING)
+        return next((form for form in waiting if task in (None, form.task)), None)
+
+    def form_about(self, subject: str) -> Form | None:
+        """The form with this id, proposal or review thread."""
+        for form in (*self.forms, *self.confirmed):
+            if subject in (form.id, form.card and form.card.proposal.id, form.review and form.review.thread):
+                return form
+        return None
+
     def wake_at(self) -> datetime | None:
         times = [self.case.chase.due, self.case.lapses] if self.case else []
         for form in self.confirmed:
@@ -158,8 +176,7 @@ class Session(Struct, omit_defaults=True):
         return min(filter(None, times), default=None)
 
     def remember(self, line: Line) -> None:
-        if len(line.text) > MAX_LINE_CHARS:
-            line.text = line.text[:MAX_LINE_CHARS] + "…"
+        line.text = clipped(line.text)
         self.history = [*self.history[1 - MAX_LINES :], line]
 
     def retire_buttons(self, about: str) -> None:

@@ -1,7 +1,7 @@
 """The step: the one thing that a model ever writes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from engine.model import Schema
@@ -12,6 +12,7 @@ class Step:
     action: str
     params: dict[str, Any]
     memory: dict[str, Any]
+    read: dict[str, str] = field(default_factory=dict)  # what each reading action returned on the way to this step
 
 
 class Contract:

@@ -7,12 +7,13 @@ from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from engine.documents import Extractor
 from engine.events import File, Person, Place
 from engine.knowledge import Scope
 from engine.messages import Button, Content, Post, Source, StaffPost, StaffThread, new_button_id, new_id
 from engine.ports import Records, Standing, TurnResult
 from engine.rules import Rulebook
-from engine.session import Form, Intent, Line, Session
+from engine.session import ByPerson, ByStaff, Form, Intent, Line, Session
 from engine.states import On, move
 from engine.wording import Wording
 from tasks.basics import in_language
@@ -31,6 +32,7 @@ class Turn:
     desk: Desk
     wording: Wording
     rulebook: Rulebook
+    extractor: Extractor
     scope: Scope
     person: Person
     place: Place
@@ -76,6 +78,19 @@ class Turn:
         """The version that the form was opened under, if the desk still offers it here."""
         return self.desk.versions[form.task].get(form.version) if form.task in self.scope.tasks else None
 
+    def task_named(self, name: str) -> Task:
+        """The version that the person's form for it is under, or else the newest."""
+        form = next((form for form in self.session.forms if form.task == name), None)
+        return (form and self.task_of(form)) or self.desk.tasks[name]
+
+    def greeting(self) -> str:
+        profile = self.desk.profile
+        return (
+            in_language(profile.greeting, self.language)
+            if profile.greeting
+            else self.words("welcome", desk=profile.name)
+        )
+
     def log(self, kind: str, **details: object) -> None:
         self.result.log.append({"kind": kind} | {key: value for key, value in details.items() if value is not None})
 
@@ -88,7 +103,7 @@ class Turn:
         self.lines.append(Line(line.who, line.text))
         self.session.remember(line)
 
-    def option(self, do: Any, about: str = "", value: object = None, label: str | None = None) -> Option:
+    def option(self, do: ByPerson, about: str = "", value: object = None, label: str | None = None) -> Option:
         return label or self.words(f"button_{do}"), Intent(do, about, value)
 
     def ask_team(self) -> list[Option]:
@@ -107,6 +122,9 @@ class Turn:
         for button in [button for button, intent in known.items() if not intent.about][:-MAX_LOOSE_BUTTONS]:
             del known[button]
         return tuple(drawn)
+
+    def staff_buttons(self, about: str, *answers: ByStaff) -> tuple[Button, ...]:
+        return self.buttons([(self.staff_words(f"button_{do}"), Intent(do, about)) for do in answers])
 
     def say(
         self,

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import Any, Literal
 
 Phrase = Literal[
-    "greeting", "thanks", "bye", "human", "robot", "help", "stop", "cancel_it", "undo", "news", "no_idea", "question"
-]
+    "greeting", "thanks", "bye", "human", "robot", "help", "stop", "cancel_it", "undo", "news", "no_idea", "question",
+    "acknowledgement",
+]  # fmt: skip
 
 MAX_PHRASE_CHARS = 160  # nothing longer is a set phrase, so patterns never run on long text
 
@@ -51,7 +52,14 @@ class Wording:
         """Whether one of the text's clauses is this phrase."""
         return any(self.says_only(kind, clause) for clause in _CLAUSE_END.split(text))
 
-    def finds(self, kind: Literal["claim", "condition", "cancel_word"], text: str) -> bool:
+    def small_talk(self, text: str) -> Phrase | None:
+        kinds: tuple[Phrase, ...] = ("greeting", "thanks", "bye")
+        return next((kind for kind in kinds if self.says_only(kind, text)), None)
+
+    def is_question(self, text: str) -> bool:
+        return not set("?？¿").isdisjoint(text) or self.says("question", text)
+
+    def finds(self, kind: Literal["claim", "condition", "cancel_word", "correction"], text: str) -> bool:
         return bool(self._phrases[kind].search(simplify(text)))
 
     def split_requests(self, text: str) -> list[str]:

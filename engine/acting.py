@@ -1,0 +1,189 @@
+"""Carrying out a decision, whichever decider made it."""
+
+from typing import assert_never
+
+from engine.deciders import decisions
+from engine.deciders.decisions import Decision, Heard, Request
+from engine.forms.cards import close, withdraw
+from engine.forms.documents import take_document
+from engine.forms.filling import MAX_MISSES, advance, bring_forward, carry_on, fill, new_form
+from engine.forms.receipts import report_status
+from engine.knowledge import Passage
+from engine.messages import Source
+from engine.session import MAX_LINE_CHARS, Form
+from engine.staff.cases import hand_off
+from engine.turn import Option, Turn
+from tasks.task import Task
+from tasks.values import Value
+
+MAX_CONFUSIONS = 3  # messages in a row that get nowhere, before staff are fetched
+MAX_QUESTIONS = 5  # the same, for a model that keeps asking
+MENU_TASKS = 6
+LABEL_CHARS = 60
+
+
+async def act(turn: Turn, decision: Decision, heard: Heard, troubled: bool = False) -> None:
+    """`troubled` means that the model should have decided and could not."""
+    session = turn.session
+    if isinstance(decision, decisions.Reply | decisions.Request | decisions.Cancel):
+        session.confusions = 0
+    match decision:
+        case decisions.Reply(text, found):
+            turn.log("answer", sources=[each.id for each in found])
+            sources = tuple(Source(turn.words("source", title=each.title), each.url) for each in found)
+            feedback = [] if session.form else [turn.option("helped"), turn.option("unhelpful", value=heard.text[:300])]
+            turn.say(text, feedback, sources=sources)
+            await carry_on(turn)
+        case decisions.SmallTalk(text):
+            turn.say(text)
+            await carry_on(turn)
+        case decisions.NoAnswer(text):
+            await _no_answer(turn, text, heard, troubled)
+        case decisions.FalseClaim(text):
+            if text:
+                turn.say(text)
+            if not report_status(turn):
+                turn.say(options=turn.ask_team(), heading=turn.words("nothing_done"))
+            await carry_on(turn)
+        case decisions.Question(text, options):
+            await _put_question(turn, text, options)
+        case decisions.Choose(choices):
+            if not _gets_nowhere(turn, MAX_CONFUSIONS):
+                session.undecided = heard.text
+                turn.say(turn.words("did_you_mean"), [*(_choice(turn, each) for each in choices), turn.option("other")])
+        case decisions.Request():
+            await request(turn, decision, heard)
+        case decisions.Cancel():
+            await cancel(turn)
+        case decisions.HandOff(reason, team, urgent):
+            hand_off(turn, reason, list(session.forms), team, urgent)
+        case decisions.Unclear():
+            await ask_again(turn)
+        case _:
+            assert_never(decision)
+    if session.misses >= MAX_MISSES:
+        hand_off(turn, turn.staff_words("reason_misses"))
+
+
+async def request(turn: Turn, wanted: Request, heard: Heard, afresh: bool = False) -> None:
+    """Start a task or update its form, and queue any further ones."""
+    session, task = turn.session, turn.task_named(wanted.task)
+    form = next((form for form in session.forms if form.task == task.name), None)
+    if form is None and not afresh and (waiting := session.awaiting_approval(task.name)):
+        if not _amends(waiting, task, wanted):
+            session.undecided = heard.text
+            change = turn.option("replace", waiting.id)
+            another = turn.option("start", value=task.name, label=turn.words("button_another"))
+            turn.say(turn.words("already_waiting", title=turn.title(task.name)), [change, another])
+            return
+        form = reopen(turn, waiting)
+    if form is None:
+        form = new_form(turn, task)
+        form.opening = heard.text if len(heard.text) <= MAX_LINE_CHARS and _begins_with_text(task) else ""
+    bring_forward(turn, form)
+    fill(form, task, wanted.answers)
+
+    for place, later in enumerate(wanted.then, 1):
+        values = {name: answer.stored for name, answer in later.answers.items() if isinstance(answer, Value)}
+        if not any(other.task == later.task and values.items() <= other.values.items() for other in session.forms):
+            fill(new_form(turn, turn.task_named(later.task), behind=place), turn.task_named(later.task), later.answers)
+    if wanted.then and len(session.forms) > 1:
+        turn.notes.append(turn.words("one_at_a_time", title=turn.title(task.name)))
+
+    if task.output_schema and (heard.text or session.files):
+        await take_document(turn, form, task, heard.text, wanted.amend)
+    else:
+        await advance(turn)
+
+
+def reopen(turn: Turn, form: Form) -> Form:
+    """A change voids a request that waits for approval."""
+    withdraw(turn, form, "card_replaced")
+    bring_forward(turn, form)
+    return form
+
+
+async def cancel(turn: Turn, form: Form | None = None) -> None:
+    """Drop a request. One that has been carried out cannot be taken back, so staff are fetched."""
+    session = turn.session
+    if form := form or session.form or session.awaiting_approval():
+        was_open = form is session.form
+        close(turn, form, "cancelled")
+        turn.say(turn.words("cancelled", title=turn.title(form.task)))
+        if was_open:
+            await carry_on(turn)
+    elif session.receipts or session.confirmed:
+        report_status(turn)
+        turn.notes.append(turn.words("cannot_undo"))
+        hand_off(turn, turn.staff_words("reason_undo"))
+    else:
+        turn.say(turn.words("nothing_to_cancel"))
+
+
+async def ask_again(turn: Turn, note: str = "not_sent_yet") -> None:
+    """Put the open form's question or card again."""
+    form = turn.session.form
+    if form and form.card:
+        turn.notes.append(turn.words(note))
+    await advance(turn)
+
+
+def menu(turn: Turn) -> list[Option]:
+    """The first few tasks that collect something, and the way to a person."""
+    names = [name for name, task in turn.desk.tasks.items() if name in turn.scope.tasks and (task.fields or task.reply)]
+    return [*(_choice(turn, name) for name in names[:MENU_TASKS]), *turn.ask_team()]
+
+
+def _choice(turn: Turn, choice: str | Passage) -> Option:
+    if isinstance(choice, str):
+        return turn.option("start", value=choice, label=turn.title(choice)[:LABEL_CHARS])
+    label = choice.heading or choice.title
+    return turn.option("article", value=(choice.article, choice.heading), label=label[:LABEL_CHARS])
+
+
+async def _no_answer(turn: Turn, text: str, heard: Heard, troubled: bool) -> None:
+    turn.log("unanswered", text=heard.text[:MAX_LINE_CHARS])
+    if _gets_nowhere(turn, MAX_CONFUSIONS):
+        return
+    if troubled and not turn.session.form:
+        turn.session.undecided = heard.text
+        turn.say(turn.words("trouble"), menu(turn))
+        return
+    options = [*turn.ask_team(), turn.option("dismiss")] if turn.ask_team() else []
+    turn.say(text or turn.words("no_answer" if turn.session.confusions == 1 else "no_answer_again"), options)
+    await carry_on(turn)
+
+
+async def _put_question(turn: Turn, text: str, options: tuple[str, ...]) -> None:
+    session = turn.session
+    if sum(line.who == "bot" and line.text == text for line in session.history[-6:]) >= 2:
+        session.confusions = MAX_QUESTIONS
+    if _gets_nowhere(turn, MAX_QUESTIONS):
+        return
+    if form := session.form:
+        form.asked = None
+    turn.say(text or turn.words("no_answer_again"), [turn.option("answer", value=each, label=each) for each in options])
+
+
+def _gets_nowhere(turn: Turn, limit: int) -> bool:
+    """Count a message that brought no progress, and hand off if there have been too many in a row."""
+    session = turn.session
+    session.confusions += 1
+    if session.confusions < limit or session.case:
+        return False
+    turn.notes.append(turn.words("not_understanding"))
+    hand_off(turn, turn.staff_words("reason_confused"), list(session.forms))
+    return True
+
+
+def _amends(waiting: Form, task: Task, wanted: Request) -> bool:
+    """Another amount or date changes the waiting request. Another code or text may well be a new one."""
+    held = waiting.card.proposal.values if waiting.card else {}
+    changed = [name for name, answer in wanted.answers.items() if answer != Value(held.get(name, ""))]
+    return bool(changed) and all(task.fields[name].type not in ("code", "text") for name in changed)
+
+
+def _begins_with_text(task: Task) -> bool:
+    """Then the message that starts the task may also be its first answer: "my laptop won't charge"."""
+    first = next(iter(task.fields.values()), None)
+    return first is not None and first.type == "text" and not first.pattern

@@ -1,0 +1,1 @@
+"""The two deciders, which turn what a person wrote into a decision."""

@@ -1,0 +1,186 @@
+"""A person's messages. Code takes what it can be sure of, and a decider gets the rest."""
+
+from collections import Counter
+
+from babel import Locale
+
+from engine import gate, language
+from engine.acting import ask_again, cancel
+from engine.answering import Deciders
+from engine.commands import ask_for_person, show_help
+from engine.consent import is_plain_no, is_plain_yes
+from engine.deciders.decisions import Heard
+from engine.events import Said
+from engine.forms.documents import take_document
+from engine.forms.filling import AMENDMENT, DOCUMENT, STALE, advance, carry_on, fill, offer_to_resume
+from engine.forms.receipts import report_status
+from engine.messages import Erase
+from engine.presses import follow, offer_changes
+from engine.session import MAX_FILES, Form, Intent, Line, clipped
+from engine.turn import Turn
+from engine.wording import MAX_PHRASE_CHARS
+from tasks.values import Value, exactly
+
+PLEA_CHARS = 600  # "I want a person" is looked for in messages up to this long; a longer one is a story or a document
+
+
+async def hear(turn: Turn, burst: list[Said], deciders: Deciders) -> None:
+    session = turn.session
+    heard = _record(turn, burst)
+    if heard is None or session.owner == "taken":
+        return
+    follows, offered = session.last_post, session.last_buttons
+    session.last_post, session.last_buttons = "", {}
+    form = session.form
+    if form and form.card and await gate.is_typed_consent(turn, form.card, burst, follows):
+        await gate.consent(turn, form, form.card, burst[0].person, "typed")
+    elif not heard.text:
+        await _only_files(turn, heard)
+    elif intent := _typed_button(turn, heard.text, offered):
+        await follow(turn, intent, deciders)
+    elif not (
+        await _changes_language(turn, heard.text)
+        or await _set_phrase(turn, heard.text)
+        or (form and await _answers_form(turn, form, heard))
+    ):
+        await deciders.answer(turn, heard)
+
+
+def _record(turn: Turn, burst: list[Said]) -> Heard | None:
+    """Put the burst in the history. Returns None if there is nothing new in it."""
+    session = turn.session
+    latest = {said.ref: said for said in burst}  # an edit takes its original's place
+    new = {said.ref for said in burst if not said.edited}
+    texts, replaces = [], None
+    for ref, said in latest.items():
+        earlier = next((line for line in session.history if line.ref == ref), None)
+        if ref in new:
+            turn.remember(Line("person", said.text or _named(said), turn.day_of(said.at), ref))
+        elif earlier and said.text and earlier.text != clipped(said.text):
+            replaces, earlier.text = earlier.text, clipped(said.text)
+            turn.lines.append(Line("person", said.text))
+        else:
+            continue
+        texts.append(said.text)
+
+    files = tuple(file for said in burst if not said.edited for file in said.files)
+    session.files = [*session.files, *(file for file in files if file.kind != "sticker")][-MAX_FILES:]
+    for said in burst:
+        if said.masked:
+            turn.result.messages.append(Erase(said.place, said.ref))
+    turn.notes += [turn.words(f"masked_{kind}") for kind in sorted({kind for said in burst for kind in said.masked})]
+    if not texts:
+        return None
+    if session.owner != "taken":
+        counts = Counter(file.kind for file in files if file.kind != "sticker")
+        turn.notes += [
+            turn.words(f"got_{kind}" if count == 1 else f"got_{kind}s", count=count) for kind, count in counts.items()
+        ]
+    return Heard("\n".join(filter(None, texts)).strip(), turn.day_of(burst[-1].at), files, replaces, len(new))
+
+
+def _named(said: Said) -> str:
+    return " ".join(f"[{file.kind}]" for file in said.files)
+
+
+async def _only_files(turn: Turn, heard: Heard) -> None:
+    form = turn.session.form
+    task = form and turn.task_of(form)
+    has_document = any(file.kind == "file" for file in heard.files)
+    if form and task and form.asked == DOCUMENT and has_document:
+        await take_document(turn, form, task, "")
+    elif form and form.card:
+        await ask_again(turn)
+    elif form:
+        await advance(turn, patient=True)
+    else:
+        names = [name for name in sorted(turn.scope.tasks) if has_document and turn.desk.tasks[name].output_schema]
+        turn.session.undecided = ""
+        documents = [turn.option("start", value=name, label=turn.title(name)) for name in names[:8]]
+        turn.say(turn.words("tell_me_more"), [*documents, *turn.ask_team()])
+
+
+def _typed_button(turn: Turn, text: str, offered: dict[str, str]) -> Intent | None:
+    """A button's label, typed, presses it; so does yes or no to a yes-or-no offer. Never one that confirms."""
+    if not offered or len(text) > MAX_PHRASE_CHARS:
+        return None
+    intents = {label: intent for label, button in offered.items() if (intent := turn.session.buttons.get(button))}
+    meant = [intent for label, intent in intents.items() if label.casefold() == text.casefold().rstrip(".!。！")]
+    kinds = [intent.do for intent in intents.values()]
+    if not meant and kinds in (["helped", "unhelpful"], ["human", "dismiss"], ["resume", "cancel"]):
+        yes, no = intents.values()
+        is_polite = turn.wording.says("thanks", text) or turn.wording.says_only("acknowledgement", text)
+        meant = [no] if is_plain_no(text) else [yes] if is_plain_yes(text) and not is_polite else []
+    return meant[0] if meant and meant[0].do not in ("confirm", "forget") else None
+
+
+async def _changes_language(turn: Turn, text: str) -> bool:
+    """Follow the person's language. Returns whether that was all there was to do."""
+    session, offered = turn.session, turn.desk.profile.languages
+    spoken = language.detect(text, session.language, offered)
+    if spoken in offered:
+        session.language, session.told_languages = spoken, False
+        if not language.requested(text):
+            return False
+        turn.say(turn.words("language_changed"))
+        await carry_on(turn)
+        return True
+    if spoken is None or session.told_languages or session.form or turn.wording.says("human", text):
+        return False
+    session.told_languages = True  # once, since the guess may be wrong
+    names = ", ".join(Locale.parse(code.replace("-", "_")).display_name or code for code in offered)
+    turn.say(turn.words("other_language", languages=names), turn.ask_team())
+    return True
+
+
+async def _set_phrase(turn: Turn, text: str) -> bool:
+    """What has to work at every point of every task, with the model or without."""
+    session, wording, form = turn.session, turn.wording, turn.session.form
+    if len(text) <= PLEA_CHARS and wording.says("human", text):
+        ask_for_person(turn)
+    elif wording.says_only("robot", text):
+        turn.say(turn.words("i_am_a_bot"), turn.ask_team())
+    elif wording.says_only("help", text):
+        show_help(turn)
+    elif form and wording.says_only("cancel_it", text) and (other := _cancelling_task(turn, form)):
+        session.undecided = " ".join(str(value) for value in form.values.values())
+        stop = turn.option("cancel", form.id, label=turn.words("button_stop", title=turn.title(form.task)))
+        turn.say(turn.words("which_cancel"), [stop, turn.option("instead", form.id, other, turn.title(other))])
+    elif (form or session.awaiting_approval()) and (
+        wording.says_only("stop", text) or wording.says_only("cancel_it", text)
+    ):
+        await cancel(turn)
+    elif (form or session.receipts or session.confirmed) and wording.says_only("undo", text):
+        await cancel(turn)
+    elif form and turn.now - form.touched > STALE and wording.says_only("greeting", text):
+        offer_to_resume(turn, form)
+    else:
+        return wording.says_only("news", text) and report_status(turn)
+    return True
+
+
+def _cancelling_task(turn: Turn, form: Form) -> str | None:
+    """A task such as "Cancel an order", which "cancel it" may mean as well as dropping the form."""
+    names = (name for name in sorted(turn.scope.tasks) if turn.wording.finds("cancel_word", turn.title(name)))
+    return next((name for name in names if name != form.task), None)
+
+
+async def _answers_form(turn: Turn, form: Form, heard: Heard) -> bool:
+    """A bare yes or no to a card, a document that was asked for, or exactly the value that was."""
+    task = turn.task_of(form)
+    if task is None:
+        return False
+    field = task.fields.get(form.asked or "")
+    if form.card and is_plain_yes(heard.text):
+        await ask_again(turn, "press_confirm")
+    elif form.card and is_plain_no(heard.text):
+        offer_changes(turn, form)
+    elif form.asked in (DOCUMENT, AMENDMENT):
+        await take_document(turn, form, task, heard.text, amend=form.asked == AMENDMENT)
+    elif field and form.asked and (reading := exactly(field, heard.text, turn.context(heard.day))):
+        turn.log("value", field=form.asked, valid=isinstance(reading, Value))
+        fill(form, task, {form.asked: reading})
+        await advance(turn)
+    else:
+        return False
+    return True

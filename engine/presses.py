@@ -1,0 +1,169 @@
+"""Button presses. A button is only an id: what it means is in the session, so a forged or stale one means nothing."""
+
+from datetime import datetime, timedelta
+from typing import get_args
+
+from engine import gate
+from engine.acting import act, cancel, menu, reopen, request
+from engine.answering import Deciders
+from engine.commands import ask_for_person
+from engine.deciders.decisions import Heard, NoAnswer
+from engine.deciders.embedded import quote
+from engine.events import Pressed
+from engine.forms.cards import close, label, withdraw
+from engine.forms.filling import AMENDMENT, advance, bring_forward, fill
+from engine.messages import Whisper, conversation_of
+from engine.session import ByStaff, Doubt, Form, Intent, Line
+from engine.staff import cases
+from engine.states import State
+from engine.turn import Turn
+from tasks.values import Value
+
+FORGET_WITHIN = timedelta(minutes=30)
+
+
+async def press(turn: Turn, pressed: Pressed, deciders: Deciders) -> None:
+    """A press by the conversation's own person, or by somebody who has been routed to a conversation of their own."""
+    session = turn.session
+    intent = session.buttons.get(pressed.button)
+    if intent is None:
+        is_theirs = conversation_of(pressed.button) == session.id or pressed.place.private
+        has_card = session.form and session.form.card
+        _whisper(turn, pressed, "not_yours" if not is_theirs else "button_replaced" if has_card else "button_stale")
+    elif intent.do in get_args(ByStaff):
+        _whisper(turn, pressed, "not_your_own")
+    elif session.owner == "taken" and intent.do not in ("forget", "cancel"):
+        _whisper(turn, pressed, "with_staff")
+    else:
+        turn.log("press", do=intent.do)
+        if intent.do != "confirm":
+            labels = (text for text, button in session.last_buttons.items() if button == pressed.button)
+            turn.remember(
+                Line("person", intent.value if intent.do == "answer" else f"[{next(labels, intent.do)}]", turn.today)
+            )
+        session.last_post, session.last_buttons = "", {}
+        form = session.form_about(intent.about) if intent.about else None
+        if intent.do == "confirm" and form and form.card:
+            await gate.consent(turn, form, form.card, pressed.person, "button")
+        else:
+            await follow(turn, intent, deciders)
+
+
+async def follow(turn: Turn, intent: Intent, deciders: Deciders) -> None:
+    """Do what a button says, pressed or typed. Confirm is not among them: that is the gate's."""
+    session = turn.session
+    if form := session.form_about(intent.about) if intent.about else None:
+        await _on_form(turn, form, intent, deciders)
+        return
+    heard, session.undecided = Heard(session.undecided, turn.today), ""
+    match intent.do:
+        case "start" if intent.value in turn.scope.tasks:
+            session.confusions = 0
+            await request(turn, await deciders.embedded.request(turn, intent.value, heard), heard, afresh=True)
+        case "article":
+            passage = deciders.embedded.knowledge.passage(*intent.value, turn.scope)
+            await act(turn, quote(passage) if passage else NoAnswer(), heard)
+        case "answer":
+            await deciders.answer(turn, Heard(intent.value, turn.today, lines=1))
+        case "human":
+            ask_for_person(turn)
+        case "helped":
+            turn.log("feedback", helped=True)
+            turn.say(turn.words("glad"))
+        case "unhelpful" | "other":
+            if intent.do == "unhelpful":
+                turn.log("feedback", helped=False)
+            turn.log("unanswered", text=intent.value or heard.text)
+            turn.say(turn.words("try_again"), menu(turn))
+        case "forget":
+            _forget(turn, datetime.fromisoformat(intent.value))
+        case _:
+            session.confusions = 0
+            session.buttons = {button: each for button, each in session.buttons.items() if each.do != "forget"}
+            turn.say(turn.words("anything_else"))
+
+
+async def _on_form(turn: Turn, form: Form, intent: Intent, deciders: Deciders) -> None:
+    task = turn.task_of(form)
+    if intent.do == "cancel":
+        await cancel(turn, form)
+        return
+    if intent.do == "instead":
+        close(turn, form, "cancelled")
+        await follow(turn, Intent("start", value=intent.value), deciders)
+        return
+    if intent.do == "replace":
+        heard = Heard(turn.session.undecided, turn.today)
+        wanted = await deciders.embedded.request(turn, reopen(turn, form).task, heard)
+        if wanted.answers:
+            await request(turn, wanted, heard)
+            return
+    bring_forward(turn, form)
+    if intent.do in ("change", "replace") and task:
+        offer_changes(turn, form)
+        return
+    if task and intent.do == "reask" and intent.value in task.fields:
+        form.doubts[intent.value], form.asked = Doubt("change"), None
+    elif task and intent.do == "fill" and intent.value[0] in task.fields:
+        fill(form, task, {intent.value[0]: Value(intent.value[1])})
+    form.asked, form.asks = None, 0
+    await advance(turn)
+
+
+def offer_changes(turn: Turn, form: Form) -> None:
+    """Void the card, and ask what should be different."""
+    withdraw(turn, form, "card_changing")
+    task = turn.task_of(form)
+    fields = (
+        [turn.option("reask", form.id, name, label(task, name, turn.language)) for name in task.fields] if task else []
+    )
+    form.asked = None if fields or not task or not task.output_schema else AMENDMENT
+    turn.say(turn.words("what_to_change"), [*fields, turn.option("cancel", form.id)])
+
+
+def _forget(turn: Turn, asked_at: datetime) -> None:
+    if turn.now - asked_at > FORGET_WITHIN:
+        turn.say(turn.words("button_stale"))
+    elif any(form.state == State.EXECUTING for form in turn.session.confirmed):
+        turn.say(turn.words("forget_later"))
+    else:
+        turn.say(turn.words("forgotten"))
+        turn.result.forget = True
+
+
+def staff_press(turn: Turn, pressed: Pressed) -> None:
+    """A press in a team's channel."""
+    session, by = turn.session, pressed.person
+    intent = session.buttons.get(pressed.button)
+    case = session.case
+    if intent is None:
+        _whisper(turn, pressed, "button_stale")
+    elif intent.do not in get_args(ByStaff):
+        _whisper(turn, pressed, "not_yours")
+    elif by.outsider and intent.do not in ("approve", "decline"):  # an approver is listed by name, wherever they work
+        _whisper(turn, pressed, "not_staff")
+    elif case and intent.about == case.id:
+        if intent.do == "close":
+            cases.close_case(turn, case, by)
+        elif intent.do == "take" and case.taker is None:
+            cases.take(turn, case, by)
+        elif intent.do == "hand_back" and case.taker:
+            cases.hand_back(turn, case, by)
+        else:
+            _whisper(turn, pressed, "already_taken" if case.taker else "button_stale")
+    elif (form := session.form_about(intent.about)) and form.card and form.review:
+        if why := gate.may_not_decide(turn, form, form.card, form.review, by):
+            _whisper(turn, pressed, why)
+        elif intent.do == "approve":
+            gate.approve(turn, form, form.card, form.review, by)
+        elif intent.do == "decline":
+            gate.decline(turn, form, form.card, by)
+        else:
+            gate.resolve(turn, form, form.card, by, went_through=intent.do == "went_through")
+
+
+def _whisper(turn: Turn, pressed: Pressed, key: str) -> None:
+    is_staff = pressed.place.address != turn.place.address
+    text = turn.staff_words(key) if is_staff else turn.words(key)
+    turn.log("press_refused", by=pressed.person.id, why=key)
+    turn.result.messages.append(Whisper(pressed.place, pressed.person.id, text, pressed.receipt))

@@ -1,0 +1,224 @@
+"""Look-ups, defaults and rules: what a task makes of the values that it has. Forms and the recheck both ask here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import blake2s
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from engine.calls import Caller, CallFailed
+from engine.events import Person
+from engine.loop import Log
+from engine.outcomes import Objection
+from engine.ports import Standing
+from engine.proposal import Proposal
+from engine.session import Doubt
+from tasks import expressions
+from tasks.basics import Text, in_language
+from tasks.desk import Desk
+from tasks.expressions import ExpressionError
+from tasks.task import LookUp, Rule, Task
+from tasks.values import Context, Value, accept, typed
+
+
+@dataclass(frozen=True, slots=True)
+class NotFound:
+    """It does not exist, or it is somebody else's: nothing downstream can tell which."""
+
+    look_up: LookUp
+    fields: list[str]
+    variables: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Refuse:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    field: str
+    objection: str | None = None  # a rule's, to the value that it has
+    suggestion: Any = None  # the default that a doubt holds back
+
+
+@dataclass(frozen=True, slots=True)
+class HandTo:
+    team: str
+    rule: str
+    text: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Ready:
+    values: dict[str, Any]
+    variables: dict[str, Any]
+    approvals: tuple[str, ...]
+
+
+Verdict = NotFound | Refuse | Ask | HandTo | Ready
+
+
+def say(text: Text, variables: Mapping[str, Any]) -> str:
+    return expressions.render(in_language(text, variables["_language"]), variables)
+
+
+class Rulebook:
+    def __init__(self, desk: Desk, caller: Caller) -> None:
+        self.desk = desk
+        self.caller = caller
+        self._fingerprints: dict[tuple[str, int], str] = {}
+        self._mentions: dict[tuple[str, int], frozenset[str]] = {}
+
+    def variables(self, person: Person, account: str | None, now: datetime, language: str) -> dict[str, Any]:
+        """What every template sees."""
+        verified = {key: value for key, value in (("email", person.email), ("account", account)) if value}
+        return {
+            "user": {"id": person.id, "name": person.name, **verified},
+            "today": now.astimezone(ZoneInfo(self.desk.profile.timezone)).date(),
+            "_language": language,
+            "_currency": self.desk.profile.currency,
+        }
+
+    def fingerprint(self, task: Task) -> str:
+        """Changes whenever the desk changes what the task means or does."""
+        key = task.name, task.schema_version
+        if key not in self._fingerprints:
+            calls = [self.desk.calls[name] for name in _call_names(task)]
+            connections = [self.desk.connections.get(call.connection or "") for call in calls]
+            meaning = (
+                task.model_dump(exclude={"description", "examples"}),
+                calls,
+                connections,
+                self.desk.profile.currency,
+            )
+            self._fingerprints[key] = blake2s(repr(meaning).encode(), digest_size=8).hexdigest()
+        return self._fingerprints[key]
+
+    def needs_account(self, task: Task) -> bool:
+        key = task.name, task.schema_version
+        if key not in self._mentions:
+            conditions = [rule.if_ for rule in task.rules] + [each.owned_if or "true" for each in task.look_up.values()]
+            calls = [list(self.desk.calls[name].templates()) for name in _call_names(task)]
+            trees = [task.model_dump(include={"fields", "look_up", "rules", "action", "reply"}), calls]
+            self._mentions[key] = expressions.names(trees).union(*map(expressions.condition_names, conditions))
+        return "user.account" in self._mentions[key]
+
+    async def look_up(self, call: str, arguments: Any, name: str, owned_if: str | None, variables: Any) -> Any:
+        """The result, or None if there is none or it is not this person's."""
+        found = await self.caller.read(self.caller.prepare(call, arguments, variables))
+        owned = found is not None and (owned_if is None or expressions.holds(owned_if, {**variables, name: found}))
+        return found if owned else None
+
+    async def assess(
+        self, task: Task, given: Mapping[str, Any], doubts: Mapping[str, Doubt], variables: dict[str, Any], log: Log
+    ) -> Verdict:
+        """Collect, look up, then check the rules. Raises CallFailed or ExpressionError."""
+        context = Context(variables["today"], variables["_currency"], variables["_language"])
+        values = {name: value for name, value in given.items() if name not in doubts}
+        known = variables | {name: _typed(task, name, value) for name, value in values.items()}
+        look_ups = dict(task.look_up)
+        unfilled = {name: field for name, field in task.fields.items() if name not in values}
+        missing: dict[str, Any] = {}  # with the default that each would have had
+
+        # Defaults and look-ups may depend on each other, so take whichever has its inputs until none has.
+        while True:
+            if name := next((name for name, field in unfilled.items() if _has(known, field.default)), None):
+                field = unfilled.pop(name)
+                default = expressions.fill(field.default, known)
+                reading = None if default is None else accept(field, default, context)
+                value = reading.stored if isinstance(reading, Value) else None
+                if _still_doubted(doubts.get(name), value) or (value is None and not field.optional):
+                    missing[name] = value
+                else:
+                    values[name], known[name] = value, typed(field, value)
+            elif name := next((name for name, each in look_ups.items() if _can_run(name, each, known)), None):
+                each = look_ups.pop(name)
+                found = await self.look_up(each.call, expressions.fill(each.with_, known), name, each.owned_if, known)
+                log("look_up", call=each.call, found=found is not None)
+                if found is None:
+                    return NotFound(each, [key for key in given if key in expressions.names(each.with_)], known)
+                known[name] = found
+            else:
+                break
+        if not missing and (look_ups or unfilled):
+            raise ExpressionError(f"the inputs of {', '.join([*look_ups, *unfilled])} are undefined")
+
+        due = [rule for rule in task.rules if not missing or _acts_at_once(rule, known)]
+        fired = [rule for rule in due if expressions.holds(rule.if_, known)]
+        for rule in fired:
+            log("rule", task=task.name, condition=rule.if_)
+        return _verdict(fired, [name for name in (*doubts, *task.fields) if name in missing], missing, values, known)
+
+    async def recheck(self, proposal: Proposal, standing: Standing, now: datetime) -> Objection | None:
+        """The same look-ups and rules again, on fresh data, with the confirmed values frozen."""
+        task = self.desk.versions.get(proposal.task, {}).get(proposal.version)
+        if task is None or self.fingerprint(task) != proposal.fingerprint:
+            return Objection("the task has changed")
+        if standing.account != proposal.account:
+            return Objection("the linked account has changed")
+        if proposal.task in standing.unsettled:
+            return Objection("an earlier request may already have gone through")
+        variables = self.variables(proposal.requester, proposal.account, now, self.desk.profile.languages[0])
+        try:
+            verdict = await self.assess(task, proposal.values, {}, variables, lambda kind, **details: None)
+        except (CallFailed, ExpressionError) as error:
+            return Objection(f"could not be checked: {error}")
+        match verdict:
+            case Ready(approvals=teams):
+                team = next((team for team in teams if team not in proposal.approved_by), None)
+                return Objection("needs approval", needs_approval=team) if team else None
+            case Refuse(text) | Ask(objection=str(text)) | HandTo(rule=text):
+                return Objection(text)
+            case _:
+                return Objection("a look-up no longer finds it")
+
+
+def _verdict(
+    fired: list[Rule], to_ask: list[str], defaults: dict[str, Any], values: dict[str, Any], known: dict[str, Any]
+) -> Verdict:
+    for rule in fired:
+        if rule.refuse:
+            return Refuse(say(rule.refuse, known))
+    for rule in fired:
+        if rule.ask_again:
+            return Ask(rule.ask_again, objection=say(rule.say, known) if rule.say else "")
+    if to_ask:
+        return Ask(to_ask[0], suggestion=defaults[to_ask[0]])
+    for rule in fired:
+        if rule.hand_to:
+            return HandTo(rule.hand_to, rule.if_, say(rule.say, known) if rule.say else None)
+    return Ready(values, known, tuple(dict.fromkeys(rule.needs_approval for rule in fired if rule.needs_approval)))
+
+
+def _call_names(task: Task) -> list[str]:
+    return [each.call for each in (*task.look_up.values(), task.action) if each]
+
+
+def _typed(task: Task, name: str, value: Any) -> Any:
+    """A document task's values come from its schema, and have no field."""
+    return typed(task.fields[name], value) if name in task.fields else value
+
+
+def _still_doubted(doubt: Doubt | None, default: Any) -> bool:
+    """A value that the person never said is sound after all if the look-up gives the same."""
+    return doubt is not None and not (doubt.why == "untraced" and default in doubt.candidates)
+
+
+def _all_known(names: frozenset[str], known: Mapping[str, Any]) -> bool:
+    return all(name.partition(".")[0] in known for name in names)
+
+
+def _has(known: Mapping[str, Any], tree: Any) -> bool:
+    return _all_known(expressions.names(tree), known)
+
+
+def _can_run(name: str, look_up: LookUp, known: Mapping[str, Any]) -> bool:
+    owner_names = expressions.condition_names(look_up.owned_if or "true")
+    return _has(known, look_up.with_) and _all_known(owner_names, {**known, name: None})
+
+
+def _acts_at_once(rule: Rule, known: Mapping[str, Any]) -> bool:
+    has_inputs = _all_known(expressions.condition_names(rule.if_), known) and _has(known, [rule.refuse, rule.say])
+    return bool(rule.refuse or rule.ask_again) and has_inputs

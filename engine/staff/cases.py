@@ -1,0 +1,165 @@
+"""Hand-off. A case is queued while the bot still helps; once somebody takes it, the bot is silent."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from engine.events import Person, Said, Undelivered
+from engine.forms.cards import Rows, close, staff_rows, transcript
+from engine.messages import Content, Post, Rewrite, new_id
+from engine.session import Case, Chase, Form, Line
+from engine.staff.chasing import remind, start_chase, when_back
+from engine.turn import Turn
+
+CASE_LIFE = timedelta(days=14)  # of silence, so that a forgotten case cannot mute the bot for ever
+SUMMARY_CHARS = 300
+
+_NOTE = re.compile(r"\W*(note|nota|备注)\W{0,2}[:：]", re.IGNORECASE)
+
+
+def hand_off(
+    turn: Turn, reason: str, forms: Sequence[Form] = (), team: str | None = None, urgent: bool = False
+) -> None:
+    """Pass the conversation to staff. `forms` end here, and staff get what they hold."""
+    session, teams = turn.session, turn.desk.profile.teams
+    fields: Rows = ()
+    for form in forms:
+        title = turn.title(form.task, turn.desk.profile.languages[0])
+        fields += ((turn.staff_words("row_request"), title), *staff_rows(turn, form))
+        if form in session.forms:
+            close(turn, form, "handed_off", why="card_handed_off")
+    session.misses = session.confusions = 0
+    if not teams:
+        turn.say(turn.words("no_team"))
+        return
+
+    team = team if team is not None and team in teams else next(iter(teams))
+    rows = ((turn.staff_words("row_reason"), reason), *fields)
+    if session.case:
+        _add_to_case(turn, session.case, team, rows, urgent)
+    else:
+        _open_case(turn, team, rows, urgent)
+    turn.log("handoff", team=team, reason=reason, urgent=urgent)
+
+
+def who_rows(turn: Turn) -> Rows:
+    person, account = turn.person, turn.standing.account
+    known = " · ".join(filter(None, (person.name, person.id, person.email, account)))
+    return (turn.staff_words("row_person"), known), (turn.staff_words("row_language"), turn.language)
+
+
+def _open_case(turn: Turn, team: str, rows: Rows, urgent: bool) -> None:
+    session, case_id = turn.session, new_id()
+    said = " / ".join(line.text for line in session.history[-6:] if line.who == "person")
+    content = Content(
+        heading=turn.staff_words("case_urgent" if urgent else "case_opened", name=turn.person.name or turn.person.id),
+        rows=(
+            *rows,
+            (turn.staff_words("row_urgency"), turn.staff_words("urgent" if urgent else "not_urgent")),
+            *who_rows(turn),
+            (turn.staff_words("row_summary"), said[-SUMMARY_CHARS:] or "—"),
+        ),
+    )
+    buttons = turn.staff_buttons(case_id, "take", "close")
+    post = turn.tell_staff(team, case_id, replace(content, text=turn.staff_words("case_how"), buttons=buttons))
+    history = Content(transcript(turn), heading=turn.staff_words("transcript"))
+    turn.tell_staff(team, case_id, history, session.files)
+    session.files = []
+    session.case = Case(case_id, post.id, content, start_chase(turn, team), turn.now + CASE_LIFE, urgent)
+    notice = turn.words("handed_off_urgent" if urgent else "handed_off")
+    turn.say(" ".join(filter(None, (when_back(turn), turn.words("meanwhile")))), heading=notice)
+    turn.lines.clear()
+
+
+def _add_to_case(turn: Turn, case: Case, team: str, rows: Rows, urgent: bool) -> None:
+    """One conversation has one case. Another team's matter is raised in that team's channel as well."""
+    heading = turn.staff_words("case_now_urgent" if urgent else "case_more")
+    turn.tell_staff(case.chase.team, case.id, Content(heading=heading, rows=rows))
+    if team != case.chase.team:
+        elsewhere = turn.staff_words("case_elsewhere", team=case.chase.team)
+        turn.tell_staff(team, new_id(), Content(elsewhere, heading, (*rows, *who_rows(turn))))
+    case.urgent |= urgent
+    if case.taker is None:
+        if case.chase.due is None:
+            case.chase = start_chase(turn, case.chase.team)
+        turn.say(heading=turn.words("already_queued"))
+
+
+def keep_staff_posted(turn: Turn) -> None:
+    """Copy to an open case's thread whatever this turn said and staff have not seen."""
+    session = turn.session
+    if (case := session.case) and (turn.lines or session.files):
+        text = "\n".join(f"{turn.staff_words(f'who_{line.who}')}: {line.text}" for line in turn.lines)
+        turn.tell_staff(case.chase.team, case.id, Content(text), session.files)
+        session.files = []
+        if case.taker:
+            case.lapses = turn.now + CASE_LIFE
+
+
+def take(turn: Turn, case: Case, taker: Person) -> None:
+    for form in list(turn.session.forms):
+        close(turn, form, "handed_off", why="card_handed_off")
+    case.taker, case.chase.due, case.lapses = taker, None, turn.now + CASE_LIFE
+    buttons = turn.staff_buttons(case.id, "hand_back", "close")
+    _announce(turn, case, Content(turn.staff_words("case_taken", name=taker.name or taker.id), buttons=buttons))
+    _notify(turn, turn.words("taken", name=taker.name) if taker.name else turn.words("taken_unnamed"))
+    turn.log("case", event="taken", by=taker.id)
+
+
+def hand_back(turn: Turn, case: Case, by: Person) -> None:
+    """The bot answers again. The case stays open, but nobody is chased unless the person asks."""
+    case.taker, case.chase = None, Chase(case.chase.team, None)
+    buttons = turn.staff_buttons(case.id, "take", "close")
+    _announce(turn, case, Content(turn.staff_words("case_handed_back", name=by.name or by.id), buttons=buttons))
+    _notify(turn, turn.words("handed_back"))
+    turn.log("case", event="handed_back", by=by.id)
+
+
+def close_case(turn: Turn, case: Case, by: Person | None) -> None:
+    keep_staff_posted(turn)
+    status = turn.staff_words("case_closed", name=by.name or by.id) if by else turn.staff_words("case_lapsed")
+    turn.result.messages.append(Rewrite(case.post, replace(case.content, text=status)))
+    _announce(turn, case, Content(status))
+    turn.session.retire_buttons(case.id)
+    turn.session.case = None
+    if by or case.chase.due:
+        _notify(turn, turn.words("case_over" if by else "case_unanswered"))
+    turn.log("case", event="closed" if by else "lapsed", by=by and by.id)
+
+
+def wake_case(turn: Turn, case: Case) -> None:
+    if case.lapses <= turn.now:
+        close_case(turn, case, None)
+    else:
+        remind(turn, case.chase, case.id)
+
+
+def relay(turn: Turn, case: Case, said: Said) -> None:
+    """Send the taker's message to the person. Notes, and everybody else's messages, stay inside."""
+    if case.taker is None or said.person.id != case.taker.id or _NOTE.match(said.text):
+        return
+    if said.edited:
+        _announce(turn, case, Content(turn.staff_words("edit_not_relayed")))
+        return
+    post = Post(new_id(), turn.place, Content(said.text), said.files, relays=(said.place, said.ref))
+    turn.result.messages.append(post)
+    turn.session.remember(Line("staff", said.text))
+    case.lapses = turn.now + CASE_LIFE
+
+
+def report_undelivered(turn: Turn, event: Undelivered) -> None:
+    turn.log("undelivered", message=event.message, reason=event.reason)
+    if case := turn.session.case:
+        _announce(turn, case, Content(heading=turn.staff_words("not_delivered", reason=event.reason)))
+
+
+def _announce(turn: Turn, case: Case, content: Content) -> None:
+    turn.tell_staff(case.chase.team, case.id, content)
+
+
+def _notify(turn: Turn, notice: str) -> None:
+    """Tell the person of something that the thread already shows."""
+    turn.say(heading=notice)
+    turn.lines.pop()

@@ -1,0 +1,51 @@
+"""When staff are reminded of something that waits for them, and when the person can expect them."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_date
+
+from engine.messages import Content
+from engine.session import Chase
+from engine.turn import Turn
+from tasks.hours import next_opening
+from tasks.values import show_date
+
+MAX_DOUBLINGS = 6  # the gap between reminders doubles this many times
+
+
+def start_chase(turn: Turn, team: str) -> Chase:
+    return Chase(team, next_opening(turn.desk.profile, turn.now) or _next_reminder(turn, team, 0))
+
+
+def remind(turn: Turn, chase: Chase, thread: str) -> None:
+    """Send a reminder if one is due."""
+    if chase.due is None or chase.due > turn.now:
+        return
+    if opening := next_opening(turn.desk.profile, turn.now):
+        chase.due = opening
+        return
+    turn.tell_staff(chase.team, thread, Content(heading=turn.staff_words("reminder")))
+    turn.log("reminder", team=chase.team)
+    chase.sent += 1
+    chase.due = _next_reminder(turn, chase.team, chase.sent)
+
+
+def when_back(turn: Turn) -> str:
+    """When the team is back, or nothing during opening hours."""
+    profile = turn.desk.profile
+    if (opening := next_opening(profile, turn.now)) is None:
+        return ""
+    local = opening.astimezone(ZoneInfo(profile.timezone))
+    days = (local.date() - turn.today).days
+    day = format_date(local, "EEEE", locale=turn.language) if days < 7 else show_date(local.date(), turn.language)
+    zone = profile.timezone.rpartition("/")[2].replace("_", " ")
+    return turn.words("back_on" if days else "back_today", day=day, time=f"{local:%H:%M}", zone=zone)
+
+
+def _next_reminder(turn: Turn, team: str, sent: int) -> datetime | None:
+    profile = turn.desk.profile
+    if team not in profile.teams:
+        return None
+    due: datetime = turn.now + profile.teams[team].remind_after * 2 ** min(sent, MAX_DOUBLINGS)
+    return next_opening(profile, due) or due

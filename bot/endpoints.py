@@ -111,8 +111,8 @@ class Endpoints:
         said = next((line.text for line in reversed(session.history) if line.who != "person"), "")
         live = {label: button for label, button in session.last_buttons.items() if button in session.buttons}
         last = Content(said, buttons=tuple(Button(button, label) for label, button in live.items()))
-        if session.form and session.form.card:
-            last = session.form.card.content
+        if session.form and session.form.card and session.form.card.post == session.last_post:
+            last = msgspec.structs.replace(session.form.card.content, buttons=last.buttons)
         choosing = any(
             session.buttons[button].do in ("start", "article", "answer", "forget") for button in live.values()
         )

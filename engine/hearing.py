@@ -146,17 +146,20 @@ async def _set_phrase(turn: Turn, text: str) -> bool:
         session.undecided = " ".join(str(value) for value in form.values.values())
         stop = turn.option("cancel", form.id, label=turn.words("button_stop", title=turn.title(form.task)))
         turn.say(turn.words("which_cancel"), [stop, turn.option("instead", form.id, other, turn.title(other))])
-    elif (form or session.awaiting_approval()) and (
-        wording.says_only("stop", text) or wording.says_only("cancel_it", text)
-    ):
-        await cancel(turn)
-    elif (form or session.receipts or session.confirmed) and wording.says_only("undo", text):
+    elif _takes_back(turn, text):
         await cancel(turn)
     elif form and turn.now - form.touched > STALE and wording.says_only("greeting", text):
         offer_to_resume(turn, form)
     else:
         return wording.says_only("news", text) and report_status(turn)
     return True
+
+
+def _takes_back(turn: Turn, text: str) -> bool:
+    session, says = turn.session, turn.wording.says_only
+    if session.form or session.awaiting_approval():
+        return says("stop", text) or says("cancel_it", text) or says("undo", text)
+    return bool(session.receipts or session.confirmed) and says("undo", text)
 
 
 def _cancelling_task(turn: Turn, form: Form) -> str | None:

@@ -61,7 +61,8 @@ async def follow(turn: Turn, intent: Intent, deciders: Deciders) -> None:
             session.confusions = 0
             await request(turn, await deciders.embedded.request(turn, intent.value, heard), heard, afresh=True)
         case "article":
-            passage = deciders.embedded.knowledge.passage(*intent.value, turn.scope)
+            article, heading = intent.value
+            passage = deciders.embedded.knowledge.passage(article, heading, turn.scope)
             await act(turn, quote(passage) if passage else NoAnswer(), heard)
         case "answer":
             await deciders.answer(turn, Heard(intent.value, turn.today, lines=1))

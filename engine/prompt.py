@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-
 from engine.model import count_tokens
+from tasks.loader.yaml_file import read_yaml
 
 REPAIR_SHARE = 0.08  # left free for a failed reply and its error
 RESULTS_SHARE = 0.6  # of the room after the system message: the most that this turn's results may take
@@ -17,7 +16,7 @@ RESULTS_SHARE = 0.6  # of the room after the system message: the most that this 
 @cache
 def prompt_data(name: str) -> Any:
     """The contents of `engine/prompts/<name>.yaml`."""
-    return YAML(typ="safe").load((files("engine") / "prompts" / f"{name}.yaml").read_text(encoding="utf-8"))
+    return read_yaml(Path(__file__).with_name("prompts") / f"{name}.yaml").data
 
 
 @dataclass(frozen=True, slots=True)

@@ -79,6 +79,7 @@ class Rulebook:
             "today": now.astimezone(ZoneInfo(self.desk.profile.timezone)).date(),
             "_language": language,
             "_currency": self.desk.profile.currency,
+            "_timezone": self.desk.profile.timezone,
         }
 
     def fingerprint(self, task: Task) -> str:

@@ -29,9 +29,11 @@ class Contract:
             "type": "object",
             "required": ["action_type"],
             "properties": {
+                "thought": {},
                 "action_type": {"enum": list(actions)},
                 "action_param": {"type": ["object", "null"]},
                 "memory": {"type": ["object", "null"]},
+                "next_state": {},
             },
         }
         self.schema = Schema(envelope, "step", wire={"anyOf": [_exactly(*action) for action in actions.items()]})

@@ -61,6 +61,9 @@ class Turn:
     def context(self, day: date | None = None) -> Context:
         return Context(day or self.today, self.desk.profile.currency, self.language)
 
+    def staff_context(self) -> Context:
+        return Context(self.today, self.desk.profile.currency, self.desk.profile.languages[0])
+
     def variables(self) -> dict[str, Any]:
         return self.rulebook.variables(self.person, self.standing.account, self.now, self.language)
 
@@ -71,8 +74,7 @@ class Turn:
         return self.wording.sentence(self.desk.profile.languages[0], key, **values)
 
     def title(self, task: str, language: str | None = None) -> str:
-        title = self.desk.tasks[task].title if task in self.desk.tasks else None
-        return in_language(title or task.replace("_", " ").capitalize(), language or self.language)
+        return self.desk.tasks[task].title_in(language or self.language) if task in self.desk.tasks else task
 
     def task_of(self, form: Form) -> Task | None:
         """The version that the form was opened under, if the desk still offers it here."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator
 from pydantic import Field as Key
 
-from tasks.basics import Condition, Section, Span, Text, Tree
+from tasks.basics import Condition, Section, Span, Text, Tree, in_language
 
 FieldType = Literal["text", "code", "choice", "yes_no", "integer", "number", "money", "date", "email", "file"]
 
@@ -84,3 +84,6 @@ class Task(Section):
     hand_to: str | None = None
     urgent: bool = False
     output_schema: dict[str, Any] | None = None
+
+    def title_in(self, language: str) -> str:
+        return in_language(self.title or self.name.replace("_", " ").capitalize(), language)

@@ -6,9 +6,8 @@ from typing import Any
 from bot.assembly import utc_now
 from bot.settings import Mistake
 from engine.calls import Caller
-from engine.forms.cards import rows_of
+from engine.forms.cards import describe_request
 from tasks import jsonio
-from tasks.basics import in_language
 from tasks.desk import Desk
 from tasks.expressions import ExpressionError, fill
 from tasks.problems import suggestion
@@ -30,7 +29,7 @@ def requests_of(desk: Desk, name: str, settings: list[str], rehearsal: Rehearsal
 
     given, overrides = _read_settings(task, settings, rehearsal.context)
     scope, values = rehearsal.scope(task, given, overrides)
-    scope["request"] = {**scope["request"], **_card_text(task, values, rehearsal.context)}
+    scope["request"] = {**scope["request"], **describe_request(task, values, rehearsal.context)}
     caller = Caller(desk, {}, utc_now)
     parts = []
     if made_up := [key for key in task.fields if key not in given]:
@@ -42,16 +41,6 @@ def requests_of(desk: Desk, name: str, settings: list[str], rehearsal: Rehearsal
         except ExpressionError as error:
             raise Mistake(f"{heading} cannot be made. {error} Give it with --set NAME=VALUE.") from None
     return "\n\n".join(parts)
-
-
-def _card_text(task: Task, values: dict[str, Any], context: Context) -> dict[str, str]:
-    """`request.title` and `request.summary`."""
-    rows = rows_of(task, values, context)
-    title = in_language(task.title or task.name.replace("_", " ").capitalize(), context.language)
-    return {
-        "title": ": ".join([title, *(" ".join(value.split()) for _, value in rows[:1])])[:120],
-        "summary": "\n".join(f"{label}: {value}" for label, value in rows),
-    }
 
 
 def _read_settings(task: Task, settings: list[str], context: Context) -> tuple[dict[str, Any], dict[str, Any]]:

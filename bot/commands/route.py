@@ -44,7 +44,7 @@ def run(folder: Path, audience: str | None, labelled: Path | None) -> None:
 async def _triage(knowledge: Knowledge, wording: Wording, scope: Scope, text: str) -> Triage:
     """Small talk has replies of its own, so it fits nothing unless the desk has a task for it."""
     triage = await knowledge.triage(text, scope)
-    small_talk = wording.says_only("greeting", text) or wording.says_only("thanks", text)
+    small_talk = wording.small_talk(text)
     return replace(triage, decision="none", choices=[]) if small_talk and triage.decision != "task" else triage
 
 

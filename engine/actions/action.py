@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 import msgspec
-from ruamel.yaml import YAML
 
 from engine.model.prompt_text import OUTSIDE_TEXT_CHARS, cut
 from engine.model.schema import Schema
 from tasks import jsonio
 from tasks.desk import Limits
+from tasks.loader.yaml_file import read_yaml
 
-WORDING: dict[str, Any] = YAML(typ="safe").load(Path(__file__).with_name("wording.yaml"))
+WORDING: dict[str, Any] = read_yaml(Path(__file__).with_name("wording.yaml")).data
 
 log = logging.getLogger(__name__)
 

@@ -1,5 +1,6 @@
 """Read-only calls that a desk offers to the model."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -40,9 +41,9 @@ class OfferedCall:
         )
         return f"- {self.name} {{{names}}}: {self.description}"
 
-    async def execute(self, params: dict[str, Any]) -> Result:
+    async def execute(self, params: Mapping[str, Any]) -> Result:
         turn, words, context = self.turn, prompt_data("loop"), self.turn.context()
-        arguments = {}
+        arguments: dict[str, Any] = {}
         for name, each in self.offer.fields.items():
             given = each.default if params.get(name) is None else params[name]
             if given is None and each.optional:

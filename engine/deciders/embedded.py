@@ -32,9 +32,9 @@ class Embedded:
         self.knowledge = knowledge
 
     async def decide(self, turn: Turn, heard: Heard) -> Decision:
-        if kind := turn.wording.small_talk(heard.text):
-            return SmallTalk(turn.greeting() if kind == "greeting" and not turn.session.form else turn.words(kind))
         triage = await self.knowledge.triage(heard.text, turn.scope)
+        if (kind := turn.wording.small_talk(heard.text)) and (triage.decision != "task" or turn.session.form):
+            return SmallTalk(turn.greeting() if kind == "greeting" and not turn.session.form else turn.words(kind))
         form = turn.session.form or turn.session.awaiting_approval()
         if form and (task := turn.task_of(form)) and (decision := await self._within(turn, form, task, heard, triage)):
             return decision

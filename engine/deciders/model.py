@@ -73,7 +73,7 @@ class ModelDecider:
         at_hand = [each.task for each in (*session.forms, *session.confirmed, session.record) if each]
         tasks = [turn.task_named(name) for name in dict.fromkeys(at_hand + nearest) if name in turn.scope.tasks]
         offered = offered_calls(turn)
-        toolbox = Toolbox([*research(self.knowledge, turn.scope, self.web), *offered], limits)
+        toolbox = Toolbox([*research(self.knowledge, turn.scope, self.web, heard.day), *offered], limits)
         schemas = toolbox.schemas()
         extra = "\n".join(call.describe() for call in offered)
         prompt = brief(turn, heard, tasks, passages, [*_allowed_now(turn), *schemas], extra)

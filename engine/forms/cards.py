@@ -18,6 +18,8 @@ from tasks.basics import in_language
 from tasks.task import Action, Task
 from tasks.values import Context, show
 
+TITLE_CHARS = 120
+
 Rows = tuple[tuple[str, str], ...]
 
 
@@ -27,7 +29,7 @@ def label(task: Task, name: str, language: str) -> str:
 
 def rows_of(task: Task, values: Mapping[str, Any], context: Context) -> Rows:
     if task.output_schema:
-        return lay_out(task, values, context.language) if values else ()
+        return lay_out(task, dict(values), context.language) if values else ()
     return tuple(
         (label(task, name, context.language), "—" if values[name] is None else show(field, values[name], context))
         for name, field in task.fields.items()
@@ -41,7 +43,7 @@ def staff_rows(turn: Turn, form: Form) -> Rows:
     values = form.card.proposal.values if form.card else form.values
     if task is None or turn.rulebook.fingerprint(task) != form.fingerprint:
         return tuple((name, str(value)) for name, value in values.items())
-    return rows_of(task, values, Context(turn.today, turn.desk.profile.currency, turn.desk.profile.languages[0]))
+    return rows_of(task, values, turn.staff_context())
 
 
 def transcript(turn: Turn) -> str:
@@ -142,12 +144,17 @@ def close(turn: Turn, form: Form, how: str, on: On = On.STOP, why: str = "card_c
     turn.log("task_ended", task=form.task, how=how)
 
 
+def describe_request(task: Task, values: Mapping[str, Any], context: Context) -> dict[str, str]:
+    """`request.title` and `request.summary` in templates."""
+    rows = rows_of(task, values, context)
+    title = ": ".join([task.title_in(context.language), *(" ".join(value.split()) for _, value in rows[:1])])
+    return {"title": title[:TITLE_CHARS], "summary": "\n".join(f"{name}: {value}" for name, value in rows)}
+
+
 def _request(turn: Turn, task: Task, request_id: str, values: Mapping[str, Any]) -> dict[str, str]:
-    """`request` in templates, in the staff's language."""
-    language = turn.desk.profile.languages[0]
-    rows = rows_of(task, values, Context(turn.today, turn.desk.profile.currency, language))
-    title = ": ".join([turn.title(task.name, language), *(" ".join(value.split()) for _, value in rows[:1])])
-    lines = [f"{name}: {value}" for name, value in rows]
+    request = describe_request(task, values, turn.staff_context())
     if turn.session.files and turn.desk.profile.teams:
-        lines.append(turn.staff_words("files_in_thread", count=len(turn.session.files), request=request_id))
-    return {"id": request_id, "title": title[:120], "summary": "\n".join(lines), "transcript": transcript(turn)}
+        request["summary"] += "\n" + turn.staff_words(
+            "files_in_thread", count=len(turn.session.files), request=request_id
+        )
+    return {"id": request_id, **request, "transcript": transcript(turn)}

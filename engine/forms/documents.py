@@ -21,12 +21,10 @@ async def take_document(turn: Turn, form: Form, task: Task, text: str, amend: bo
     session = turn.session
     files = [file for file in session.files if file.kind == "file"]
     record = session.record
-    if record is None or (record.task, record.version) != (task.name, task.schema_version) or files:
-        record = None
-    elif amend is False or (amend is None and (len(text) > FOLLOW_UP_CHARS or form.asked == DOCUMENT)):
-        record = None
+    if amend is None:
+        amend = len(text) <= FOLLOW_UP_CHARS and form.asked != DOCUMENT
 
-    if record:
+    if amend and record and (record.task, record.version) == (task.name, task.schema_version) and not files:
         extraction = await turn.extractor.amend(task, record.data, text, turn.today)
     else:
         try:

@@ -55,6 +55,7 @@ class Knowledge:
     def __init__(self, desk: Desk, cache: Cache) -> None:
         shelf = read_articles(desk.folder / "articles", cache)
         self._articles = {entry.article.id: entry.article for entry in shelf}
+        self._passages = {entry.article.id: entry.passages for entry in shelf}
         self._tasks = frozenset(desk.tasks)
         self._embedder = embedder = Embedder(desk.profile.models.embeddings, desk.folder)
         samples, stock = Samples.of(desk.tasks, embedder, cache), Stock.of(shelf, embedder, cache)
@@ -98,6 +99,10 @@ class Knowledge:
 
     def article(self, id: str, scope: Scope) -> Article | None:
         return self._articles.get(id) if within(id, scope.folders) else None
+
+    def passage(self, id: str, heading: str, scope: Scope) -> Passage | None:
+        passages = self._passages.get(id, []) if within(id, scope.folders) else []
+        return next((passage for passage in passages if passage.heading == heading), None)
 
     def articles(self, scope: Scope) -> list[Article]:
         return [article for id, article in self._articles.items() if within(id, scope.folders)]

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
+from tasks.loader.yaml_file import read_yaml
 
-WORDING: dict[str, Any] = YAML(typ="safe").load(Path(__file__).with_suffix(".yaml"))
+WORDING: dict[str, Any] = read_yaml(Path(__file__).with_suffix(".yaml")).data
 
 
 class Unusable(ValueError):

@@ -18,7 +18,7 @@ def built_in(language: str) -> Mapping[str, Any]:
     """`es_MX` has the wording of `es`."""
     base = language.partition("_")[0]
     path = Path(__file__).parent.parent / "wording" / f"{base}.yaml"
-    return read_yaml(path).data if base in BUILT_IN and path.exists() else {}
+    return read_yaml(path).data if base in BUILT_IN else {}
 
 
 def merge_wording(languages: Sequence[str], own: Mapping[str, YamlFile]) -> dict[str, Mapping[str, Any]]:

@@ -60,6 +60,8 @@ invalid_foreign_currency: 金额只能使用 {currency}。
 invalid_not_positive: 金额必须大于零。
 invalid_too_low: 不能小于 {min}。
 invalid_too_high: 不能大于 {max}。
+invalid_too_precise: 小数位太多了。
+invalid_too_long: 内容太长了，请写短一些。
 invalid_not_past: 这个日期不能晚于今天。
 invalid_not_future: 这个日期已经过去了。
 not_found: 没有找到 {what}。

@@ -53,7 +53,7 @@ class Tally:
     def add(self, line: Record) -> None:
         name = f"{line['task']}@{line['schema_version']}" if line["task"] else "(no task)"
         passed = "data" in line
-        self._counts[name].update(total=1, passed=passed, first_try=passed and not line["repairs"])
+        self._counts[name].update(total=1, passed=int(passed), first_try=int(passed and not line["repairs"]))
 
     @property
     def total(self) -> int:

@@ -35,6 +35,7 @@ async def test_a_document_is_one_call_and_one_line(frontdesk, model, write):
         "data": promise("Send bolts", "2027-05-04"),
     }
     assert (ran.status, len(model.requests)) == (0, 1)
+    assert "first-try pass rate 100% (1/1)" in ran.err
 
 
 async def test_it_closes_with_both_pass_rates(frontdesk, model, write):

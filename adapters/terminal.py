@@ -77,10 +77,10 @@ class Terminal(Textual):
         return place, await self.post(place, content)
 
     async def rewrite(self, place: Place, ref: str, content: Content) -> None:
-        """What was printed cannot change, so only new buttons, and news for staff, are printed."""
+        """What was printed cannot change, so only new buttons are printed."""
         old = next((choice for choice in self._choices.values() if choice.ref == ref), None)
         self._drop(lambda choice: choice.ref == ref)
-        if old and (content.buttons or not place.private):
+        if old and content.buttons:
             self.show(old.place, ref, Content(content.text, buttons=content.buttons))
 
     async def whisper(self, place: Place, person: str, receipt: str | None, text: str) -> None:
@@ -117,7 +117,7 @@ class Terminal(Textual):
     def _speaker(self, place: Place) -> Person:
         if place.private:
             return self._person
-        return Person((self._staff or {}).get(place.chat, "terminal:staff"), "Staff")
+        return Person((self._staff or {}).get(place.chat, "terminal:staff"), "Sam")
 
     def _print(self, place: Place, lines: list[str], bold: int = 0) -> None:
         lines = harmless("\n".join(lines)).split("\n")

@@ -13,8 +13,6 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from engine.agent import Agent
-
 from adapters.channel import Channel
 from bot.assembly import utc_now
 from bot.notices import Operator
@@ -31,6 +29,7 @@ from bot.workers.jobs import Jobs, every
 from bot.workers.sends import Sends
 from bot.workers.turns import Turns
 from bot.workers.writes import Writes
+from engine.agent import Agent
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +83,10 @@ class Service:
         self.standing_by.add(channel.name)
         async with self.db.lock(f"listen {channel.name}"):
             self.standing_by.remove(channel.name)
-            await channel.listen(self.intake)
+            try:
+                await channel.listen(self.intake)
+            finally:
+                self.standing_by.add(channel.name)
 
     async def sweep(self) -> None:
         await self.flags.refresh()

@@ -143,7 +143,11 @@ class Database:
                     for row in (row for _, rows in alike for row in rows):
                         sql, arguments = self._bind(statement, row)
                         merged[position, sql].append(arguments)
-            await self.driver.transact([(sql, rows) for (_, sql), rows in sorted(merged.items())])
+            match [(sql, rows) for (_, sql), rows in sorted(merged.items())]:
+                case [(sql, [arguments])]:  # a lone statement is its own transaction, in a third of the trips
+                    await self.driver.fetch(sql, arguments)
+                case batch:
+                    await self.driver.transact(batch)
         except Exception as error:
             failure = self._explain(error)
         self.trouble = str(failure) if isinstance(failure, Unavailable) else None

@@ -110,6 +110,8 @@ class Postgres:
             # The server hangs up on a worker that has gone quiet, which frees its locks for the others.
             for setting in ("idle_session_timeout", "idle_in_transaction_session_timeout"):
                 await driver.execute(f"SET {setting} = {round(self._lease * 1000)}")
+            # Plans are cached, and one made while the tables were small would go on reading them whole.
+            await driver.execute("SET enable_seqscan = off; SET jit = off")
             await driver.add_listener("frontdesk_inbox", lambda *notice: self.on_event(notice[-1]))
         self._driver = driver
 

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, insert, null, select, union_all, update
 
 from bot.store import inbox
 from bot.store.database import Change, Database, asked
@@ -15,10 +14,15 @@ from engine.events import Event, Said, Woke
 from engine.session import Session
 from tasks.jsonio import dumps, loads
 
-_SESSION = select(*sessions.c["conversation", "turn", "person", "wake_at", "session"]).where(
-    asked(sessions.c.conversation)
+# One statement, so that the session and its events are read at one moment. The session's row has no id.
+_LOAD = union_all(
+    select(sessions.c.conversation, null(), *sessions.c["session", "turn", "person", "wake_at"]).where(
+        asked(sessions.c.conversation)
+    ),
+    select(*events.c["conversation", "id", "event"], null(), null(), null()).where(
+        asked(events.c.conversation), UNCONSUMED
+    ),
 )
-_WAITING = select(*events.c["conversation", "id", "event"]).where(asked(events.c.conversation), UNCONSUMED)
 _BEGIN = insert(sessions)
 _SAVE = update(sessions).where(sessions.c.conversation == bindparam("of"))
 _CONSUME = update(events).where(events.c.id == bindparam("row"), events.c.conversation == bindparam("of"))
@@ -45,12 +49,9 @@ class Waiting:
 
 
 async def load(db: Database, conversation: str, now: datetime) -> Waiting:
-    session, waiting = db.read(_SESSION, conversation), db.read(_WAITING, conversation)
-    try:
-        [(turn, person, wake_at, stored)] = await session or [(0, None, None, None)]
-    finally:
-        found = await waiting
-    rows = _in_order([(row, loads(event, Event)) for row, event in sorted(found, key=itemgetter(0))])
+    found = {row: columns for row, *columns in await db.read(_LOAD, conversation)}
+    stored, turn, person, wake_at = found.pop(None, (None, 0, None, None))
+    rows = _in_order([(row, loads(found[row][0], Event)) for row in sorted(found)])
     if wake_at is not None and wake_at <= now.timestamp():
         rows.append((None, Woke()))
     person = person or next(filter(None, (inbox.author(event) for _, event in rows)), None)
@@ -65,11 +66,11 @@ def _in_order(rows: list[tuple[Any, Event]]) -> list[tuple[int | None, Event]]:
 
 async def exists(db: Database, conversation: str) -> bool:
     """Its first message counts, even while the turn for it is still running."""
-    return bool(await db.read(_WAITING, conversation) or await db.read(_SESSION, conversation))
+    return bool(await db.read(_LOAD, conversation))
 
 
 async def person_in(db: Database, conversation: str) -> str | None:
-    return next((person for _, person, *_ in await db.read(_SESSION, conversation)), None)
+    return next((person for row, _, _, person, _ in await db.read(_LOAD, conversation) if row is None), None)
 
 
 def save(waiting: Waiting, session: Session, now: datetime) -> Change:

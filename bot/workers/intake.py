@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from cachetools import LRUCache
-from engine.agent import Agent
 from msgspec.structs import replace
 
 from adapters.channel import Arrival
@@ -18,6 +17,7 @@ from bot.store.flags import Flags
 from bot.store.pending import Job
 from bot.workers.controls import COMMAND, obey
 from bot.workers.jobs import Jobs
+from engine.agent import Agent
 from engine.events import Event, Linked, Pressed, Refused, Said, StaffPressed, StaffSaid
 from engine.masking import mask
 from engine.messages import conversation_of
@@ -87,7 +87,9 @@ class Intake:
         place = said.place
         in_slack_thread = place.channel == "slack" and place.thread != said.ref
         if in_slack_thread or (said.edited and place.channel == "slack"):
-            return await turns.exists(self.db, arrival.conversation)
+            # Having pressed somebody else's button there is not having a conversation.
+            so_far = await turns.load(self.db, arrival.conversation, self.clock())
+            return any(isinstance(event, Said) for event in so_far.events) or bool(so_far.session().history)
         return said.reply_to is None and place.address in map(self.flags.current, self.agent().desk.profile.listen_in)
 
     async def _from_person(self, arrival: Arrival) -> Routed:

@@ -14,6 +14,7 @@ from bot.service import running
 from engine.events import Person, Place, Pressed, Said, conversation_id
 from engine.messages import Content, Post, new_id
 from engine.ports import TurnResult
+from engine.session import Line
 from tasks.desk import Profile
 from tests.fakes.platform import Signal
 
@@ -92,6 +93,8 @@ class Puppet:
                 getattr(event, "person", session.person),
                 getattr(event, "place", session.place),
             )
+            if isinstance(event, Said):
+                session.remember(Line("person", event.text))
         result = TurnResult(session)
         await self.do(result, events)
         return result

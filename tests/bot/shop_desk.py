@@ -42,7 +42,8 @@ action:
 
 def write_desk(folder, **profile):
     (folder / "tasks").mkdir(parents=True, exist_ok=True)
-    (folder / "desk.yaml").write_text(json.dumps({"name": "Shop", "burst_wait": "0 seconds", **profile}))
+    profile |= {"name": "Shop", "burst_wait": "0 seconds", "models": {"embeddings": "none"}}
+    (folder / "desk.yaml").write_text(json.dumps(profile))
     (folder / "calls.yaml").write_text(CALLS)
     (folder / "tasks" / "refund.yaml").write_text(REFUND)
     return folder

@@ -57,9 +57,10 @@ async def test_unaddressed_talk_is_heard_only_where_the_bot_listens_or_has_a_thr
         await say("chatter", "RANDOM", "1", "1")
         await say("top-level", "HELP", "2", "2")
         await say("follow-up", "HELP", "2", "3")
+        await bench.settle(bench.pressed("x", "bob", Place("slack", "HELP", "2", private=False)))
         await say("a colleague", "HELP", "2", "4", who="bob")
         await say("mention", "RANDOM", "1", "5", addressed=True)
-    assert [said.text for said in agent.events] == ["top-level", "follow-up", "mention"]
+    assert [getattr(said, "text", "press") for said in agent.events] == ["top-level", "follow-up", "press", "mention"]
 
 
 async def test_staff_talk_and_presses_reach_the_case_only_from_the_teams_chat(bench):

@@ -46,8 +46,7 @@ class Embedder:
                 return
             stored = {"background": np.array([encode(text) for text in background()])}
             surveys.write(source.version, stored)
-        # By the time that this load fails, whoever shows the notice has looked.
-        self._encoder.add_done_callback(lambda encoder: encoder.result() or log.warning(self.notice))
+        self._encoder.add_done_callback(self._report_late_failure)
         self.version = source.version
         self._survey = survey = Survey(stored["background"])
         sentences = zip(background(), stored["background"], strict=True)
@@ -65,6 +64,11 @@ class Embedder:
             )
             return None
         return encode
+
+    def _report_late_failure(self, _: object) -> None:
+        """Whoever shows the notice at the start has looked by now."""
+        if self.notice:
+            log.warning(self.notice)
 
     async def embed(self, text: str) -> Floats:
         if self._survey is None:

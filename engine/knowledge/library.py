@@ -73,7 +73,7 @@ class Library:
         question = terms(cues.subject(text))
         if not question:
             return []
-        meaning = self._vectors @ vector
+        meaning = np.vecdot(self._vectors, vector)  # `@` would wake BLAS threads, which go on spinning
         words = self._words.likeness(question).reshape(-1, 2).mean(axis=1)
         coverage = self._words.coverage(question)[1::2]
         scores = np.where(meaning != 0, meaning + WORDS_WEIGHT * words, words + WORDS_WEIGHT * coverage)

@@ -23,7 +23,7 @@ class Likeness:
 
     def to(self, text: str, vector: Floats) -> Floats:
         words = self._words.likeness(terms(cues.subject(text)))
-        return np.asarray(np.maximum(self._vectors @ vector, words), np.float32)
+        return np.asarray(np.maximum(np.vecdot(self._vectors, vector), words), np.float32)
 
 
 def clearly_meant(text: str, vector: Floats, phrases: Sequence[tuple[str, str]], vectors: Floats) -> str | None:

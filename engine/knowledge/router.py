@@ -84,9 +84,10 @@ class Router:
 
     def rank(self, text: str, vector: Floats) -> Ranking:
         question = _terms(text)
-        meaning, words = self._vectors @ vector, self._words.likeness(question)
+        # `@` would wake BLAS threads, which go on spinning.
+        meaning, words = np.vecdot(self._vectors, vector), self._words.likeness(question)
         likeness = self._kernel(meaning, words, float(_word_scales(vector)))
-        scores = likeness @ self._weights
+        scores = np.vecdot(self._weights, likeness)
         order = np.argsort(-scores, kind="stable")
         best = np.flatnonzero(self._labels == order[0])
         nearest = best[likeness[best].argmax()]
@@ -129,7 +130,7 @@ class Router:
         index = WordIndex.build(questions)
         kernel, targets = self._problem(WordIndex(index), questions)
         weights = solve(kernel.T, targets, overwrite_a=True, check_finite=False, assume_a="pos")
-        return index | {"task_weights": np.ascontiguousarray(weights)}
+        return index | {"task_weights": np.ascontiguousarray(weights.T)}
 
     def _problem(self, words: WordIndex, questions: Sequence[Terms]) -> tuple[Floats, Floats]:
         """How alike all samples are, and the scores that they should get, with a column for each task."""

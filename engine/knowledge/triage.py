@@ -23,7 +23,7 @@ ARTICLE_WORTH_OFFERING = 0.33  # the best passages are offered
 NEARBY = 0.245
 AS_TAUGHT = 0.9  # words this like an example are that example
 STATEMENT = 0.3  # what is neither request nor question is likelier a request
-# In log odds:
+# As leads, where each side counts for 2 at most:
 FORM_WEIGHT = 2.0  # what it counts that a message is put as a request, or as an enquiry
 CLEAR_LEAD = 0.5  # by which a task must beat an article, or the reverse, to be taken without asking
 

@@ -18,8 +18,9 @@ from engine.knowledge.words import Terms, WordIndex, terms
 from tasks.task import Task
 
 SHARPNESS = 2.0  # how much more a close example counts than a loose one
-WORDS_WEIGHT = 0.4  # beside 1 for meaning
-SMOOTHING = 0.2
+# Beside 1 for meaning, words count for more where a task has more examples, since with few they often match by chance.
+FEW_AND_MANY_EXAMPLES, WORDS_WEIGHTS = (15, 60), (0.2, 0.4)
+SMOOTHING = 0.5  # of the words' weight
 BACKGROUND_CLASH = 0.5
 MAX_SAMPLES = 16_000  # learning takes memory by their square: a gigabyte here
 # The odds were fitted on little more than these, and are not stretched beyond them.
@@ -77,7 +78,8 @@ class Router:
         self._texts = [samples.texts[row] for row in own] + others
         self._labels = np.array([numbers[samples.tasks[row]] for row in own] + [NO_TASK] * len(others))
         self._vectors = np.concatenate([samples.vectors[own], embedder.background])
-        self._word_scales = _word_scales(self._vectors)
+        self._words_weight = float(np.interp(len(own) / len(names), FEW_AND_MANY_EXAMPLES, WORDS_WEIGHTS))
+        self._word_scales = self._word_scale(self._vectors)
         source = (self._texts, self._labels.tolist(), embedder.version, embedder.notice)
         learnt = cache.get("router", (names, source), self._learn)
         self._words, self._weights = WordIndex(learnt), learnt["task_weights"]
@@ -86,7 +88,7 @@ class Router:
         question = _terms(text)
         # `@` would wake BLAS threads, which go on spinning.
         meaning, words = np.vecdot(self._vectors, vector), self._words.likeness(question)
-        likeness = self._kernel(meaning, words, float(_word_scales(vector)))
+        likeness = self._kernel(meaning, words, float(self._word_scale(vector)))
         scores = np.vecdot(self._weights, likeness)
         order = np.argsort(-scores, kind="stable")
         best = np.flatnonzero(self._labels == order[0])
@@ -138,7 +140,7 @@ class Router:
         for row, question in enumerate(questions):
             kernel[row] = self._kernel(kernel[row], words.likeness(question), self._word_scales[row])
         clashing = self._clashing()
-        kernel[np.diag_indices_from(kernel)] += SMOOTHING
+        kernel[np.diag_indices_from(kernel)] += SMOOTHING * self._words_weight
         kernel[clashing, clashing] += 100  # smoothed until they count for nothing
         return kernel, (self._labels[:, None] == np.arange(len(self._names))).astype(np.float32)
 
@@ -149,6 +151,10 @@ class Router:
         rows = range(first, len(self._texts))
         return [row for row in rows if examples.to(self._texts[row], self._vectors[row]).max() > BACKGROUND_CLASH]
 
+    def _word_scale(self, vectors: Floats) -> Floats:
+        """Where the model cannot read a text, its words carry the weight of its meaning too."""
+        return np.asarray(np.sqrt(self._words_weight + ~vectors.any(axis=-1)), np.float32)
+
     def _kernel(self, meaning: Floats, words: Floats, word_scale: float) -> Floats:
         by_meaning = np.expm1(SHARPNESS * meaning) / np.float32(np.expm1(SHARPNESS))
         return np.asarray(by_meaning + words * self._word_scales * word_scale, np.float32)
@@ -156,8 +162,3 @@ class Router:
 
 def _terms(text: str) -> Terms:
     return terms(cues.without_codes(text))
-
-
-def _word_scales(vectors: Floats) -> Floats:
-    """Where the model cannot read a text, its words carry the weight of its meaning too."""
-    return np.asarray(np.sqrt(WORDS_WEIGHT + ~vectors.any(axis=-1)), np.float32)

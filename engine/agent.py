@@ -24,11 +24,12 @@ from engine.knowledge import Knowledge
 from engine.model import Model
 from engine.outcomes import Objection
 from engine.ports import Records, Standing, TurnResult
-from engine.presses import press, staff_press
+from engine.presses import press
 from engine.proposal import Proposal
 from engine.rules import Rulebook
 from engine.session import Session
 from engine.staff import cases
+from engine.staff.presses import staff_press, take_first
 from engine.staff.reviews import wake_review
 from engine.states import State
 from engine.turn import Turn
@@ -105,7 +106,7 @@ class Agent:
     async def _take_in_order(self, turn: Turn, events: Sequence[Event]) -> None:
         """Messages that follow each other are one burst. Take goes first, so that the bot never talks over staff."""
         burst: list[Said] = []
-        for event in (*sorted(events, key=lambda event: not _is_take(turn.session, event)), None):
+        for event in (*take_first(turn.session, events), None):
             if isinstance(event, Said) and not _command_for_bot(turn, event):
                 burst.append(event)
                 continue
@@ -139,11 +140,6 @@ class Agent:
                 _wake(turn)
             case _:
                 assert_never(event)
-
-
-def _is_take(session: Session, event: Event) -> bool:
-    intent = session.buttons.get(event.pressed.button) if isinstance(event, StaffPressed) else None
-    return intent is not None and intent.do == "take" and session.owner == "queued"
 
 
 def _command_for_bot(turn: Turn, said: Said) -> bool:

@@ -14,7 +14,6 @@ from engine.forms.cards import close, label, withdraw
 from engine.forms.filling import AMENDMENT, advance, bring_forward, fill
 from engine.messages import Whisper, conversation_of
 from engine.session import ByStaff, Doubt, Form, Intent, Line
-from engine.staff import cases
 from engine.states import State
 from engine.turn import Turn
 from tasks.values import Value
@@ -132,39 +131,6 @@ def _forget(turn: Turn, asked_at: datetime) -> None:
         turn.result.forget = True
 
 
-def staff_press(turn: Turn, pressed: Pressed) -> None:
-    """A press in a team's channel."""
-    session, by = turn.session, pressed.person
-    intent = session.buttons.get(pressed.button)
-    case = session.case
-    if intent is None:
-        _whisper(turn, pressed, "button_stale")
-    elif intent.do not in get_args(ByStaff):
-        _whisper(turn, pressed, "not_yours")
-    elif by.outsider and intent.do not in ("approve", "decline"):  # an approver is listed by name, wherever they work
-        _whisper(turn, pressed, "not_staff")
-    elif case and intent.about == case.id:
-        if intent.do == "close":
-            cases.close_case(turn, case, by)
-        elif intent.do == "take" and case.taker is None:
-            cases.take(turn, case, by)
-        elif intent.do == "hand_back" and case.taker:
-            cases.hand_back(turn, case, by)
-        else:
-            _whisper(turn, pressed, "already_taken" if case.taker else "button_stale")
-    elif (form := session.form_about(intent.about)) and form.card and form.review:
-        if why := gate.may_not_decide(turn, form, form.card, form.review, by):
-            _whisper(turn, pressed, why)
-        elif intent.do == "approve":
-            gate.approve(turn, form, form.card, form.review, by)
-        elif intent.do == "decline":
-            gate.decline(turn, form, form.card, by)
-        else:
-            gate.resolve(turn, form, form.card, by, went_through=intent.do == "went_through")
-
-
 def _whisper(turn: Turn, pressed: Pressed, key: str) -> None:
-    is_staff = pressed.place.address != turn.place.address
-    text = turn.staff_words(key) if is_staff else turn.words(key)
     turn.log("press_refused", by=pressed.person.id, why=key)
-    turn.result.messages.append(Whisper(pressed.place, pressed.person.id, text, pressed.receipt))
+    turn.result.messages.append(Whisper(pressed.place, pressed.person.id, turn.words(key), pressed.receipt))

@@ -37,11 +37,11 @@ def _scope(desk: Desk, readers: list[frozenset[str]]) -> Scope:
 
 
 def _folders(desk: Desk, reader: frozenset[str]) -> set[str]:
-    """A reader in no audience gets what every audience gets, provided that one of them is the public."""
+    """A reader in no audience gets what every audience gets, provided that one of them is plainly the public."""
     audiences = desk.profile.audiences
     if reader:
         return {folder for name in reader for folder in audiences[name].articles}
-    if all("slack" in audience.channels for audience in audiences.values()):
+    if not any("telegram" in each.channels and "slack" not in each.channels for each in audiences.values()):
         return set()
     return _shared([set(audience.articles) for audience in audiences.values()])
 

@@ -10,7 +10,7 @@ from engine.outcomes import Done, Failed, Objection, Unknown
 from engine.rules import say
 from engine.session import MAX_RECEIPTS, Card, Form, Receipt
 from engine.staff.cases import hand_off, who_rows
-from engine.staff.reviews import ask_approval, ask_outcome
+from engine.staff.reviews import ask_approval, ask_outcome, tell_approvers
 from engine.states import On, State
 from engine.turn import Turn
 from tasks.expressions import ExpressionError
@@ -31,6 +31,7 @@ async def settle(turn: Turn, event: Settled) -> None:
         case Failed(reason):
             turn.notes.append(turn.words("failed", title=turn.title(form.task)))
             hand_off(turn, turn.staff_words("reason_failed", error=reason), [form])
+            tell_approvers(turn, card, turn.staff_words("reason_failed", error=reason))
             _finish(turn, form, card, "failed")
         case Unknown(reason):
             card.was_unknown = True
@@ -53,7 +54,7 @@ def report_status(turn: Turn) -> bool:
     for form in session.confirmed:
         waiting = "card_waiting" if form.state == State.APPROVING else "card_unknown"
         lines.append(f"{turn.title(form.task)}: {turn.words(waiting)}")
-    if session.case:
+    if session.owner == "queued":
         lines.append(turn.words("already_queued"))
     if lines:
         turn.say("\n".join(lines), turn.ask_team(), heading=turn.words("status"))
@@ -71,6 +72,7 @@ def _done(turn: Turn, form: Form, card: Card, result: Any) -> None:
     session = turn.session
     session.receipts = [*session.receipts, Receipt(form.task, text)][-MAX_RECEIPTS:]
     _pass_on_files(turn, form, card, text)
+    tell_approvers(turn, card, f"{turn.staff_words('card_done')} {text}")
     _finish(turn, form, card, "done")
     turn.say(text, heading=turn.words("approved_and_done" if card.proposal.approved_by else "done"))
 
@@ -102,9 +104,7 @@ def _pass_on_files(turn: Turn, form: Form, card: Card, receipt: str) -> None:
 async def _stopped(turn: Turn, form: Form, card: Card, reason: str) -> None:
     """The recheck objected. Going through the form again shows the person what has changed."""
     _finish(turn, form, card, "stopped")
-    for team in card.proposal.approved_by:
-        content = Content(heading=turn.staff_words("approved_but_stopped", reason=reason), rows=who_rows(turn))
-        turn.tell_staff(team, f"{card.proposal.id}:{team}", content)
+    tell_approvers(turn, card, turn.staff_words("approved_but_stopped", reason=reason))
     task = turn.task_of(form)
     if task is None or turn.session.owner == "taken":
         turn.say(turn.words("stopped"))

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
 from engine.events import Person, Said, Undelivered
 from engine.forms.cards import Rows, close, staff_rows, transcript
 from engine.messages import Content, Post, Rewrite, new_id
-from engine.session import Case, Chase, Form, Line
+from engine.session import ByStaff, Case, Chase, Form, Line
 from engine.staff.chasing import remind, start_chase, when_back
 from engine.turn import Turn
+from tasks.hours import next_opening
 
-CASE_LIFE = timedelta(days=14)  # of silence, so that a forgotten case cannot mute the bot for ever
+CASE_LIFE = timedelta(days=14)  # without a word from staff, so that a forgotten case cannot mute the bot for ever
 SUMMARY_CHARS = 300
 
 _NOTE = re.compile(r"\W*(note|nota|备注)\W{0,2}[:：]", re.IGNORECASE)
@@ -47,7 +48,8 @@ def hand_off(
 def who_rows(turn: Turn) -> Rows:
     person, account = turn.person, turn.standing.account
     known = " · ".join(filter(None, (person.name, person.id, person.email, account)))
-    return (turn.staff_words("row_person"), known), (turn.staff_words("row_language"), turn.language)
+    rows = (turn.staff_words("row_person"), known), (turn.staff_words("row_language"), turn.language)
+    return rows if turn.place.private else (*rows, (turn.staff_words("row_place"), turn.staff_words("not_private")))
 
 
 def _open_case(turn: Turn, team: str, rows: Rows, urgent: bool) -> None:
@@ -67,7 +69,7 @@ def _open_case(turn: Turn, team: str, rows: Rows, urgent: bool) -> None:
     history = Content(transcript(turn), heading=turn.staff_words("transcript"))
     turn.tell_staff(team, case_id, history, session.files)
     session.files = []
-    session.case = Case(case_id, post.id, content, start_chase(turn, team), turn.now + CASE_LIFE, urgent)
+    session.case = Case(case_id, post.id, content, start_chase(turn, team), _lapses(turn), urgent)
     notice = turn.words("handed_off_urgent" if urgent else "handed_off")
     turn.say(" ".join(filter(None, (when_back(turn), turn.words("meanwhile")))), heading=notice)
     turn.lines.clear()
@@ -81,10 +83,13 @@ def _add_to_case(turn: Turn, case: Case, team: str, rows: Rows, urgent: bool) ->
         elsewhere = turn.staff_words("case_elsewhere", team=case.chase.team)
         turn.tell_staff(team, new_id(), Content(elsewhere, heading, (*rows, *who_rows(turn))))
     case.urgent |= urgent
-    if case.taker is None:
-        if case.chase.due is None:
-            case.chase = start_chase(turn, case.chase.team)
-        turn.say(heading=turn.words("already_queued"))
+    if case.taker:
+        return
+    handed_back = case.chase.due is None
+    if handed_back:
+        case.chase, case.lapses = start_chase(turn, case.chase.team), _lapses(turn)
+        _show_status(turn, case, turn.staff_words("case_queued_again"), "take", "close")
+    turn.say(when_back(turn) if handed_back else "", heading=turn.words("already_queued"))
 
 
 def keep_staff_posted(turn: Turn) -> None:
@@ -94,16 +99,13 @@ def keep_staff_posted(turn: Turn) -> None:
         text = "\n".join(f"{turn.staff_words(f'who_{line.who}')}: {line.text}" for line in turn.lines)
         turn.tell_staff(case.chase.team, case.id, Content(text), session.files)
         session.files = []
-        if case.taker:
-            case.lapses = turn.now + CASE_LIFE
 
 
 def take(turn: Turn, case: Case, taker: Person) -> None:
     for form in list(turn.session.forms):
         close(turn, form, "handed_off", why="card_handed_off")
-    case.taker, case.chase.due, case.lapses = taker, None, turn.now + CASE_LIFE
-    buttons = turn.staff_buttons(case.id, "hand_back", "close")
-    _announce(turn, case, Content(turn.staff_words("case_taken", name=taker.name or taker.id), buttons=buttons))
+    case.taker, case.chase.due, case.lapses = taker, None, _lapses(turn)
+    _show_status(turn, case, turn.staff_words("case_taken", name=taker.name or taker.id), "hand_back", "close")
     _notify(turn, turn.words("taken", name=taker.name) if taker.name else turn.words("taken_unnamed"))
     turn.log("case", event="taken", by=taker.id)
 
@@ -111,21 +113,25 @@ def take(turn: Turn, case: Case, taker: Person) -> None:
 def hand_back(turn: Turn, case: Case, by: Person) -> None:
     """The bot answers again. The case stays open, but nobody is chased unless the person asks."""
     case.taker, case.chase = None, Chase(case.chase.team, None)
-    buttons = turn.staff_buttons(case.id, "take", "close")
-    _announce(turn, case, Content(turn.staff_words("case_handed_back", name=by.name or by.id), buttons=buttons))
+    turn.session.confusions = 0
+    _show_status(turn, case, turn.staff_words("case_handed_back", name=by.name or by.id), "take", "close")
     _notify(turn, turn.words("handed_back"))
     turn.log("case", event="handed_back", by=by.id)
 
 
 def close_case(turn: Turn, case: Case, by: Person | None) -> None:
+    """The bot starts afresh: nothing that led to this case counts towards another."""
+    session = turn.session
     keep_staff_posted(turn)
+    turn.lines.clear()
     status = turn.staff_words("case_closed", name=by.name or by.id) if by else turn.staff_words("case_lapsed")
-    turn.result.messages.append(Rewrite(case.post, replace(case.content, text=status)))
-    _announce(turn, case, Content(status))
-    turn.session.retire_buttons(case.id)
-    turn.session.case = None
-    if by or case.chase.due:
-        _notify(turn, turn.words("case_over" if by else "case_unanswered"))
+    _show_status(turn, case, status)
+    session.retire_buttons(case.id)
+    session.case, session.misses, session.confusions = None, 0, 0
+    for line in session.history:
+        line.ref = None  # so that editing those messages starts nothing again
+    if by or case.taker or case.chase.due:
+        _notify(turn, turn.words("case_over" if by else "handed_back" if case.taker else "case_unanswered"))
     turn.log("case", event="closed" if by else "lapsed", by=by and by.id)
 
 
@@ -146,13 +152,26 @@ def relay(turn: Turn, case: Case, said: Said) -> None:
     post = Post(new_id(), turn.place, Content(said.text), said.files, relays=(said.place, said.ref))
     turn.result.messages.append(post)
     turn.session.remember(Line("staff", said.text))
-    case.lapses = turn.now + CASE_LIFE
+    case.lapses = _lapses(turn)
+    if said.masked:
+        _announce(turn, case, Content(turn.staff_words("relayed_masked", text=said.text)))
 
 
 def report_undelivered(turn: Turn, event: Undelivered) -> None:
     turn.log("undelivered", message=event.message, reason=event.reason)
     if case := turn.session.case:
         _announce(turn, case, Content(heading=turn.staff_words("not_delivered", reason=event.reason)))
+
+
+def _lapses(turn: Turn) -> datetime:
+    return (next_opening(turn.desk.profile, turn.now) or turn.now) + CASE_LIFE
+
+
+def _show_status(turn: Turn, case: Case, status: str, *answers: ByStaff) -> None:
+    """In the thread, and on the case's first message, which is all that the channel shows."""
+    buttons = turn.staff_buttons(case.id, *answers)
+    _announce(turn, case, Content(status, buttons=buttons))
+    turn.result.messages.append(Rewrite(case.post, replace(case.content, text=status, buttons=buttons)))
 
 
 def _announce(turn: Turn, case: Case, content: Content) -> None:

@@ -161,7 +161,8 @@ case_how: "Press Take to answer. Only the taker's messages go to the customer, e
 case_taken: "{name} has this case. Their messages and files now go to the customer. Start with \"note:\" to keep one here. Everyone else's stay here."
 case_handed_back: "{name} handed this back. The bot is answering again."
 case_closed: Closed by {name}.
-case_lapsed: Closed after two weeks of silence.
+case_lapsed: Closed after two weeks without a word from staff.
+case_queued_again: The customer needs a person again. Press Take to answer.
 reminder: This is still waiting for you.
 transcript: Transcript
 who_person: Customer
@@ -174,6 +175,8 @@ row_person: Customer
 row_language: Language
 row_summary: Summary
 row_reference: Reference
+row_place: Place
+not_private: "A group chat: others there will read your answers"
 urgent: urgent
 not_urgent: normal
 reason_asked: Asked for a person
@@ -188,6 +191,7 @@ reason_no_receipt: "The write was accepted, but its result gives no receipt: {er
 files_for: "Files sent with a request: {title}"
 files_in_thread: "Attachments: {count}, in the staff thread with reference {request}"
 edit_not_relayed: Edits are not passed on. Send a new message instead.
+relayed_masked: "That seemed to hold a password or card details, so it went as: {text}"
 not_delivered: "Not delivered to the customer: {reason}"
 approval_asked: "Approval needed: {title}"
 outcome_asked: "Did this go through? {title}"

@@ -154,7 +154,8 @@ case_how: "Pulsa Atender para responder. Solo llegan al cliente los mensajes de 
 case_taken: "{name} atiende este caso. Sus mensajes y archivos llegan ahora al cliente. Empieza por «nota:» para que uno se quede aquí. Los de los demás se quedan aquí."
 case_handed_back: "{name} lo ha devuelto. El bot vuelve a responder."
 case_closed: Cerrado por {name}.
-case_lapsed: Cerrado tras dos semanas sin actividad.
+case_lapsed: Cerrado tras dos semanas sin respuesta del equipo.
+case_queued_again: El cliente vuelve a necesitar a una persona. Toma el caso para responder.
 reminder: Esto sigue esperando respuesta.
 transcript: Conversación
 who_person: Cliente
@@ -167,6 +168,8 @@ row_person: Cliente
 row_language: Idioma
 row_summary: Resumen
 row_reference: Referencia
+row_place: Lugar
+not_private: "Un chat de grupo: otras personas leerán tus respuestas"
 urgent: urgente
 not_urgent: normal
 reason_asked: Ha pedido hablar con una persona
@@ -181,6 +184,7 @@ reason_no_receipt: "La operación se aceptó, pero su resultado no da un comprob
 files_for: "Archivos enviados con una solicitud: {title}"
 files_in_thread: "Adjuntos: {count}, en el hilo del equipo con la referencia {request}"
 edit_not_relayed: Las ediciones no se reenvían. Envía un mensaje nuevo.
+relayed_masked: "Parecía contener una contraseña o datos de una tarjeta, así que se envió así: {text}"
 not_delivered: "No entregado al cliente: {reason}"
 approval_asked: "Aprobación necesaria: {title}"
 outcome_asked: "¿Se completó? {title}"

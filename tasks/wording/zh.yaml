@@ -154,7 +154,8 @@ case_how: 点“接手”即可回复。只有接手人的消息会发给客户�
 case_taken: "{name} 已接手。其消息和文件现在会发给客户；以“备注：”开头则只留在这里。其他人的消息只留在这里。"
 case_handed_back: "{name} 已交回，机器人继续回复。"
 case_closed: 已由 {name} 关闭。
-case_lapsed: 两周没有动静，已自动关闭。
+case_lapsed: 工作人员两周没有回复，已自动关闭。
+case_queued_again: 客户再次需要人工帮助，接手后即可回复。
 reminder: 这件事仍在等待处理。
 transcript: 对话记录
 who_person: 客户
@@ -167,6 +168,8 @@ row_person: 客户
 row_language: 语言
 row_summary: 摘要
 row_reference: 编号
+row_place: 位置
+not_private: "群聊：群里的其他人也会看到您的回复"
 urgent: 紧急
 not_urgent: 普通
 reason_asked: 要求转人工
@@ -181,6 +184,7 @@ reason_no_receipt: 写入已被接受，但结果中没有回执：{error}
 files_for: 随申请发送的文件：{title}
 files_in_thread: 附件：{count} 个，见编号为 {request} 的客服会话
 edit_not_relayed: 编辑不会转发，请另发一条消息。
+relayed_masked: "这条消息似乎含有密码或银行卡信息，实际发出的是：{text}"
 not_delivered: 未能送达客户：{reason}
 approval_asked: 需要审批：{title}
 outcome_asked: 这项是否已办理？{title}

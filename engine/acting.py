@@ -84,8 +84,9 @@ async def request(turn: Turn, wanted: Request, heard: Heard, afresh: bool = Fals
     fill(form, task, wanted.answers)
 
     for place, later in enumerate(wanted.then, 1):
-        values = {name: answer.stored for name, answer in later.answers.items() if isinstance(answer, Value)}
-        if not any(other.task == later.task and values.items() <= other.values.items() for other in session.forms):
+        if not any(
+            other.task == later.task and later.values.items() <= other.values.items() for other in session.forms
+        ):
             fill(new_form(turn, turn.task_named(later.task), behind=place), turn.task_named(later.task), later.answers)
     if wanted.then and len(session.forms) > 1:
         turn.notes.append(turn.words("one_at_a_time", title=turn.title(task.name)))
@@ -169,7 +170,7 @@ def _gets_nowhere(turn: Turn, limit: int) -> bool:
     """Count a message that brought no progress, and hand off if there have been too many in a row."""
     session = turn.session
     session.confusions += 1
-    if session.confusions < limit or session.case:
+    if session.confusions < limit or session.owner != "bot":
         return False
     turn.notes.append(turn.words("not_understanding"))
     hand_off(turn, turn.staff_words("reason_confused"), list(session.forms))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.acting import act
-from engine.deciders.decisions import Heard
+from engine.deciders.decisions import Heard, Request
 from engine.deciders.embedded import Embedded
 from engine.deciders.model import ModelDecider
 from engine.loop import GaveUp
@@ -21,7 +21,6 @@ class Deciders:
         by = "model"
         if decision is None or isinstance(decision, GaveUp):
             by, decision = "embedded", await self.embedded.decide(turn, heard)
-        turn.log(
-            "decision", by=by, decision=type(decision).__name__, task=getattr(decision, "task", None), gave_up=gave_up
-        )
+        details = {"task": decision.task, "values": decision.values} if isinstance(decision, Request) else {}
+        turn.log("decision", by=by, decision=type(decision).__name__, gave_up=gave_up, **details)
         await act(turn, decision, heard, troubled=gave_up is not None)

@@ -16,6 +16,7 @@ class Person(Struct, frozen=True, omit_defaults=True):
     email: str | None = None  # only when the platform vouches for it
     language: str | None = None  # the platform's setting: a first guess
     outsider: bool = False  # a Slack guest, or someone from another organisation
+    unverified: bool = False  # Slack has not said who this is, or who else can read the place
 
 
 class Place(Struct, frozen=True, omit_defaults=True):
@@ -98,11 +99,12 @@ class Settled(Struct, frozen=True, tag=True):
     outcome: Outcome | Objection
 
 
-class Undelivered(Struct, frozen=True, tag=True):
+class Undelivered(Struct, frozen=True, omit_defaults=True, tag=True):
     """A message, or a file with it, can never reach the person."""
 
     message: str
     reason: str
+    relayed_from: Place | None = None  # the staff thread, if it was a staff message
 
 
 class Woke(Struct, frozen=True, tag=True):

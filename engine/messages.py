@@ -26,6 +26,7 @@ class Content(Struct, frozen=True, omit_defaults=True):
     rows: tuple[tuple[str, str], ...] = ()  # a card's labels and values
     sources: tuple[Source, ...] = ()
     buttons: tuple[Button, ...] = ()
+    loud: bool = False  # also shown outside its thread
 
     def plain(self) -> str:
         """Everything but the buttons, in the order in which channels draw it."""

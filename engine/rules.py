@@ -98,13 +98,22 @@ class Rulebook:
         return self._fingerprints[key]
 
     def needs_account(self, task: Task) -> bool:
+        return "user.account" in self._names_in(task)
+
+    def _names_in(self, task: Task) -> frozenset[str]:
         key = task.name, task.schema_version
         if key not in self._mentions:
             conditions = [rule.if_ for rule in task.rules] + [each.owned_if or "true" for each in task.look_up.values()]
             calls = [list(self.desk.calls[name].templates()) for name in _call_names(task)]
             trees = [task.model_dump(include={"fields", "look_up", "rules", "action", "reply"}), calls]
             self._mentions[key] = expressions.names(trees).union(*map(expressions.condition_names, conditions))
-        return "user.account" in self._mentions[key]
+        return self._mentions[key]
+
+    def _used(self, task: Task, name: str, found: Any) -> Any:
+        """The parts of a look-up's result that the task reads: the log keeps no more than those."""
+        if not isinstance(found, dict):
+            return found
+        return {key: value for key, value in found.items() if f"{name}.{key}" in self._names_in(task)} or found
 
     async def look_up(self, call: str, arguments: Any, name: str, owned_if: str | None, variables: Any) -> Any:
         """The result, or None if there is none or it is not this person's."""
@@ -137,7 +146,7 @@ class Rulebook:
             elif name := next((name for name, each in look_ups.items() if _can_run(name, each, known)), None):
                 each = look_ups.pop(name)
                 found = await self.look_up(each.call, expressions.fill(each.with_, known), name, each.owned_if, known)
-                log("look_up", call=each.call, found=found is not None)
+                log("look_up", call=each.call, found=found is not None, result=self._used(task, name, found))
                 if found is None:
                     return NotFound(each, [key for key in given if key in expressions.names(each.with_)], known)
                 known[name] = found
@@ -149,7 +158,8 @@ class Rulebook:
         due = [rule for rule in task.rules if not missing or _acts_at_once(rule, known)]
         fired = [rule for rule in due if expressions.holds(rule.if_, known)]
         for rule in fired:
-            log("rule", task=task.name, condition=rule.if_)
+            effect = next(key for key in ("refuse", "ask_again", "hand_to", "needs_approval") if getattr(rule, key))
+            log("rule", task=task.name, condition=rule.if_, effect=effect)
         return _verdict(fired, [name for name in (*doubts, *task.fields) if name in missing], missing, values, known)
 
     async def recheck(self, proposal: Proposal, standing: Standing, now: datetime) -> Objection | None:

@@ -107,6 +107,7 @@ class Case(Struct, omit_defaults=True):
     lapses: datetime
     urgent: bool = False
     taker: Person | None = None
+    noted_at: datetime | None = None  # the rest of an album whose caption is a note stays inside too
 
 
 class Receipt(Struct, array_like=True):
@@ -150,7 +151,9 @@ class Session(Struct, omit_defaults=True):
 
     @property
     def owner(self) -> Literal["bot", "queued", "taken"]:
-        return "bot" if self.case is None else "queued" if self.case.taker is None else "taken"
+        if self.case and self.case.taker:
+            return "taken"
+        return "queued" if self.case and self.case.chase.due else "bot"
 
     @property
     def busy(self) -> bool:

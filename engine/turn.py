@@ -78,7 +78,8 @@ class Turn:
 
     def task_of(self, form: Form) -> Task | None:
         """The version that the form was opened under, if the desk still offers it here."""
-        return self.desk.versions[form.task].get(form.version) if form.task in self.scope.tasks else None
+        is_offered = form.task in self.scope.tasks or self.person.unverified
+        return self.desk.versions.get(form.task, {}).get(form.version) if is_offered else None
 
     def task_named(self, name: str) -> Task:
         """The version that the person's form for it is under, or else the newest."""
@@ -110,7 +111,7 @@ class Turn:
 
     def ask_team(self) -> list[Option]:
         """The offer of staff, where there is a team and it does not have the conversation already."""
-        return [self.option("human")] if self.desk.profile.teams and not self.session.case else []
+        return [self.option("human")] if self.desk.profile.teams and self.session.owner == "bot" else []
 
     def buttons(self, options: Sequence[Option]) -> tuple[Button, ...]:
         known = self.session.buttons

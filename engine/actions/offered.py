@@ -11,7 +11,7 @@ from engine.prompt import prompt_data
 from engine.turn import Turn
 from tasks import jsonio
 from tasks.calls import Offer
-from tasks.expressions import ExpressionError
+from tasks.expressions import ExpressionError, fill
 from tasks.values import Value, accept, read, typed
 
 
@@ -45,7 +45,7 @@ class OfferedCall:
         turn, words, context = self.turn, prompt_data("loop"), self.turn.context()
         arguments: dict[str, Any] = {}
         for name, each in self.offer.fields.items():
-            given = each.default if params.get(name) is None else params[name]
+            given = fill(each.default, turn.variables()) if params.get(name) is None else params[name]
             if given is None and each.optional:
                 arguments[name] = None
                 continue

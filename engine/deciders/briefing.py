@@ -119,7 +119,7 @@ def _state(turn: Turn, heard: Heard) -> Iterator[Piece]:
         yield _piece("state", _line("receipt", task=receipt.task, text=receipt.text), MEMORY)
     if session.record:
         yield _piece("state", _line("record", task=session.record.task))
-    if session.case:
+    if session.owner == "queued":
         yield _piece("state", _line("queued"))
 
 

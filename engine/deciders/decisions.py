@@ -7,6 +7,7 @@ from engine.actions.action import Found
 from engine.events import File
 from engine.forms.filling import Answers
 from engine.knowledge import Passage
+from tasks.values import Stored, Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,11 @@ class Request:
     answers: Answers = field(default_factory=dict)
     then: tuple["Request", ...] = ()
     amend: bool | None = None  # for a document task: whether this corrects the last result
+
+    @property
+    def values(self) -> dict[str, Stored]:
+        """The answers that are beyond doubt."""
+        return {name: answer.stored for name, answer in self.answers.items() if isinstance(answer, Value)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,12 +45,23 @@ async def ground(
         if field is None or field.type == "file" or quoted in (None, "") or isinstance(quoted, list | dict):
             continue
         reading = read(field, quoted, context) if isinstance(quoted, str) else accept(field, quoted, context)
+        if reading == Invalid("too_precise"):  # "1.234" may have been a thousand and more
+            reading = read(field, str(quoted), context)
         if isinstance(reading, Invalid) and field.options:
             reading = await meaning_of(knowledge, field, str(quoted)) or reading
+        if _is_placeholder(quoted, reading, evidence):
+            continue
         if name in shown and reading == Value(shown[name]):
             continue
         answers[name] = _traced(field, reading, evidence) if field.type in TRACED else reading
     return answers
+
+
+def _is_placeholder(quoted: Any, reading: Reading, evidence: Evidence) -> bool:
+    """Models write 0 or "unknown" for what the person never gave."""
+    if reading != Invalid("unreadable") and quoted not in (0, "0"):
+        return False
+    return not re.search(rf"(?<![0-9a-z]){re.escape(str(quoted))}(?![0-9a-z])", evidence[0][0], re.IGNORECASE)
 
 
 def _traced(field: Field, reading: Reading, evidence: Evidence) -> Reading | Doubt:

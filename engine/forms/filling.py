@@ -200,6 +200,7 @@ def _not_found(turn: Turn, form: Form, task: Task, miss: NotFound) -> None:
         for name in names:
             del form.values[name]
         form.asked, form.asks, form.strikes = names[0], 1, 0
+        turn.log("asked", field=names[0])
         turn.move(form, On.QUESTION)
         turn.say(f"{text} {turn.words('check_it' if turn.session.misses == 1 else 'check_it_again')}", turn.ask_team())
     else:

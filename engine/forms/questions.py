@@ -17,6 +17,7 @@ def ask(turn: Turn, form: Form, task: Task, need: Ask) -> None:
     name, field = need.field, task.fields[need.field]
     form.asks = form.asks + 1 if form.asked == name else 1
     form.asked = name
+    turn.log("asked", field=name)
     named = label(task, name, turn.language)
     question = in_language(field.ask, turn.language) if field.ask else turn.words("ask_field", label=named)
     hint = in_language(field.hint, turn.language) if field.hint else None

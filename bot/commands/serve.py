@@ -1,6 +1,7 @@
 """`frontdesk serve`: every channel whose setting is present, until a signal says to stop."""
 
 import asyncio
+import gc
 import logging
 import resource
 import signal
@@ -8,8 +9,6 @@ from collections.abc import Collection
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
-
-from engine.agent import Agent
 
 from adapters.http import Http
 from adapters.terminal import Terminal
@@ -20,6 +19,7 @@ from bot.server import serving
 from bot.service import repeating, running
 from bot.settings import Mistake, Settings
 from bot.store.pending import Job
+from engine.agent import Agent
 from tasks.loader import load_desk
 
 log = logging.getLogger(__name__)
@@ -53,6 +53,7 @@ async def _serve(settings: Settings) -> None:
         webhooks = [route for platform in platforms for route in platform.routes(service.intake)]
         address = await stack.enter_async_context(serving(service, settings, webhooks))
         await stack.enter_async_context(repeating(partial(reloader.watch, service), 1))
+        gc.freeze()  # or every full collection walks all that the libraries made as they loaded
         log.info("Serving", extra={"listen": address, "channels": [platform.name for platform in platforms]})
         await stop.wait()
         log.info("Stopping")

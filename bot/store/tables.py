@@ -39,7 +39,9 @@ inbox = Table(
 sessions = Table(
     "sessions",
     metadata,
-    Column("conversation", Text, primary_key=True),
+    # Random, so that new rows go all over the table and fill the room that sessions leave as they shrink.
+    Column("slot", SERIAL, primary_key=True, autoincrement=False),
+    Column("conversation", Text, nullable=False, unique=True),
     Column("turn", Integer, nullable=False),
     Column("person", Text, index=True),
     Column("active_at", Double, nullable=False, index=True),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from secrets import randbits
 from typing import Any
 
 from sqlalchemy import bindparam, insert, null, select, union_all, update
@@ -93,8 +94,9 @@ def keep(waiting: Waiting, now: datetime, wake_at: datetime) -> Change:
 
 
 def _store(waiting: Waiting, **columns: Any) -> Change:
-    statement, key = (_SAVE, "of") if waiting.stored else (_BEGIN, "conversation")
-    return statement, [{key: waiting.conversation, "turn": waiting.turn, **columns}]
+    if waiting.stored:
+        return _SAVE, [{"of": waiting.conversation, "turn": waiting.turn, **columns}]
+    return _BEGIN, [{"slot": randbits(62), "conversation": waiting.conversation, "turn": waiting.turn, **columns}]
 
 
 def record(waiting: Waiting, entries: list[dict[str, Any]], now: datetime) -> list[Change]:

@@ -1,18 +1,12 @@
-"""A small desk for the stand-in shop, and a real `serve` process to run it."""
+"""A small desk for the stand-in shop."""
 
-import asyncio
 import json
-import os
-import sys
-from contextlib import asynccontextmanager
-
-import aiohttp
 
 from bot.assembly import build_agent
 from bot.settings import Settings
 from tasks.loader import load_desk
+from tests.fakes.serving import environment
 
-KEY = "the-api-key"
 CALLS = """
 connections:
   shop: {url: "${SHOP_URL}", auth: {bearer: "${SHOP_TOKEN}"}}
@@ -49,51 +43,5 @@ def write_desk(folder, **profile):
     return folder
 
 
-def environment(**settings):
-    """None of the developer's own settings, so that no real service is ever called."""
-    theirs = ("FRONTDESK_", "OPENAI_", "TELEGRAM_", "SLACK_")
-    return {name: value for name, value in os.environ.items() if not name.startswith(theirs)} | settings
-
-
 def agent_for(folder, shop, clock):
     return build_agent(load_desk(folder), Settings(folder, environment(**shop.environ)), clock)
-
-
-async def start(*arguments, **settings):
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
-    command = (sys.executable, "-c", "from bot.cli import app; app()", *map(str, arguments))
-    return await asyncio.create_subprocess_exec(*command, env=environment(**settings), **pipes)
-
-
-async def frontdesk(*arguments, stdin="", **settings):
-    """The command's exit status, and all that it printed."""
-    process = await start(*arguments, **settings)
-    out, err = await process.communicate(stdin.encode())
-    return process.returncode, (out + err).decode()
-
-
-class Server:
-    def __init__(self, process):
-        self.process, self.log = process, []
-
-    async def logged(self, words):
-        async with asyncio.timeout(60):
-            while line := await self.process.stderr.readline():
-                self.log.append(line.decode())
-                if words in self.log[-1]:
-                    return json.loads(line)
-        raise AssertionError(f"the server ended without {words!r}: {self.log}")
-
-
-@asynccontextmanager
-async def serving(folder, **settings):
-    """Leaving it is a `kill -9`."""
-    server = Server(await start("serve", folder, FRONTDESK_LISTEN="127.0.0.1:0", FRONTDESK_API_KEY=KEY, **settings))
-    try:
-        url = f"http://{(await server.logged('Serving'))['listen']}"
-        async with aiohttp.ClientSession(url, headers={"Authorization": f"Bearer {KEY}"}) as server.client:
-            yield server
-    finally:
-        if server.process.returncode is None:
-            server.process.kill()
-        await server.process.communicate()

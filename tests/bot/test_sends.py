@@ -1,6 +1,7 @@
 import asyncio
 
 from adapters.channel import Moved, TryLater, Undeliverable
+from bot.store.database import Unavailable
 from engine.events import File, Said, StaffSaid, Undelivered
 from engine.messages import Content, Post, Rewrite, StaffPost, StaffThread, new_id
 from tests.bot.bench import STAFF_CHAT, Puppet
@@ -88,3 +89,17 @@ async def test_a_chat_that_moved_is_remembered_for_sending_and_for_staff_replies
         await bench.say("hi", "sam", bench.channel.sent[-1][0], addressed=False)
     assert bench.channel.texts("NEW") == ["opening", "more"]
     assert isinstance(agent.events[-1], StaffSaid)
+
+
+async def test_a_message_that_went_out_is_not_sent_again_while_the_disk_is_full(bench, monkeypatch):
+    async with bench.running(Sender(lambda to: [post(to, "once")])) as service:
+        write, failures = service.db.write, [Unavailable("the disk is full")]
+
+        async def full_after_sending(*changes):
+            if bench.channel.sent and failures:
+                raise failures.pop()
+            await write(*changes)
+
+        monkeypatch.setattr(service.db, "write", full_after_sending)
+        await bench.say("go")
+    assert (bench.channel.texts(), failures) == (["once"], [])

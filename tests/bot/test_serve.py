@@ -1,4 +1,4 @@
-"""`serve` and `chat` as real processes."""
+"""The whole service, mostly as real `serve` and `chat` processes."""
 
 import asyncio
 import logging
@@ -7,8 +7,13 @@ import sys
 
 import pytest
 
+from bot.assembly import utc_now
 from bot.logs import Lines
-from tests.bot.shop_desk import frontdesk, serving, write_desk
+from bot.service import running
+from tests.bot.shop_desk import agent_for, write_desk
+from tests.fakes.inbox import adapter_for
+from tests.fakes.platform import Attachment
+from tests.fakes.serving import Serve, frontdesk
 from tests.fakes.shop import Shop
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
@@ -38,9 +43,12 @@ async def test_a_refund_on_both_platforms_survives_a_kill_at_the_card(tmp_path, 
     async with FakeSlack(rates=False) as slack:
         desk, settings = write_desk(tmp_path), shop.environ | telegram.environ | slack.environ
         users = {"A-1001": telegram.user(42), "A-1002": slack.user(42)}
-        async with serving(desk, **settings):
+        async with Serve(desk, **settings) as server:
             cards = {user: await card_for(user, order, shop) for order, user in users.items()}
-        async with serving(desk, FRONTDESK_LOG="debug", **settings) as server:
+            # A card that is not yet recorded as sent would be sent again, and only that copy rewritten.
+            while (await (await server.client.get("/healthz")).json())["backlog"]["messages"]["count"]:
+                pass
+        async with Serve(desk, FRONTDESK_LOG="debug", **settings) as server:
             await slack.connected()
             for user, card in cards.items():
                 await user.press(card, "Confirm")
@@ -55,10 +63,34 @@ async def test_a_refund_on_both_platforms_survives_a_kill_at_the_card(tmp_path, 
             await users["A-1001"].say("/start")
             await users["A-1001"].next_message("Edited greeting")
 
-            server.process.terminate()
-            log = "".join(server.log) + (await server.process.communicate())[1].decode()
-    assert (server.process.returncode, len(shop.writes)) == (0, 2)
+            assert await server.stop() == 0
+    log = "".join(server.log)
+    assert len(shop.writes) == 2
     assert not [word for word in ("A-1001", "Traceback", shop.token, settings["TELEGRAM_BOT_TOKEN"]) if word in log]
+
+
+@pytest.mark.parametrize("staff_on_slack", [True, False])
+async def test_staff_on_one_platform_answer_a_customer_on_the_other(tmp_path, shop, telegram, staff_on_slack):
+    async with FakeSlack(rates=False) as slack:
+        customers, office = (telegram, slack) if staff_on_slack else (slack, telegram)
+        user, room = customers.user(42), office.room()
+        staff = office.user(7, room)
+        agent = agent_for(write_desk(tmp_path, teams={"it": {"desk": room.address}}), shop, utc_now)
+        async with running(agent, tmp_path / "db", [adapter_for(telegram), adapter_for(slack)]):
+            await slack.connected()
+            await user.say("I want to talk to a person")
+            case = await room.next_message()
+            await staff.press(case, "Take")
+            await room.next_message("has this case")
+            await staff.say("note: third claim", under=case)
+            await staff.say("Here is the label", under=case, file=Attachment("label.pdf", b"%PDF"))
+            await user.chat.changed.until(lambda: user.chat.messages[-1].file)
+            await user.say("thanks!")
+            await room.next_message("thanks!", under=case)
+    assert [message.file.data for message in user.chat.messages if message.file] == [b"%PDF"]
+    assert [message.text for message in user.chat.messages if "label" in message.text or "claim" in message.text] == [
+        "Here is the label"
+    ]
 
 
 async def test_a_second_worker_takes_over_from_a_stalled_one_and_does_not_repeat_its_write(
@@ -66,12 +98,12 @@ async def test_a_second_worker_takes_over_from_a_stalled_one_and_does_not_repeat
 ):
     desk, user = write_desk(tmp_path), telegram.user(42)
     settings = shop.environ | telegram.environ | {"FRONTDESK_DATABASE_URL": postgres, "FRONTDESK_TAKEOVER_SECONDS": "2"}
-    async with serving(desk, **settings) as first:
+    async with Serve(desk, **settings) as first:
         card = await card_for(user, "A-1001", shop)
         shop.fail("hang", after_work=True)
         await user.press(card, "Confirm")
         await shop.hanging.wait()
-        async with serving(desk, **settings) as second:
+        async with Serve(desk, **settings) as second:
             assert (await (await second.client.get("/healthz")).json())["channels"] == {"telegram": "standing by"}
             first.process.send_signal(signal.SIGSTOP)
             assert (await second.logged("A write ended"))["outcome"] == "unknown"

@@ -12,6 +12,8 @@ from sqlalchemy import text
 from bot.settings import Mistake
 from bot.store import inbox, outbox, pending, people, turns
 from bot.store.database import Rejected, Unavailable, open_database
+from bot.store.drivers import driver_for
+from bot.store.migrations import upgrade
 from bot.store.tables import REVISION, metadata
 from engine.events import Undelivered
 
@@ -31,11 +33,13 @@ async def commit(db, loaded):
 
 
 async def test_the_migrations_build_exactly_the_tables(database):
-    async with open_database(database, lease=5) as db, db.driver.engine.connect() as connection:
-        assert (
-            await connection.run_sync(lambda sync: compare_metadata(MigrationContext.configure(sync), metadata)) == []
-        )
-        assert await connection.scalar(text("SELECT version_num FROM alembic_version")) == REVISION
+    def migrate(connection):
+        upgrade(connection)
+        context = MigrationContext.configure(connection)
+        return context.get_current_revision(), compare_metadata(context, metadata)
+
+    async with driver_for(database, None).engine.begin() as connection:
+        assert await connection.run_sync(migrate) == (REVISION, [])
 
 
 async def test_a_database_from_a_newer_version_is_refused(database):

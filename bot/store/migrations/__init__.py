@@ -6,7 +6,7 @@ from sqlalchemy import Connection, inspect, text
 
 from bot.settings import Mistake
 from bot.store.drivers import Postgres, Sqlite
-from bot.store.tables import REVISION
+from bot.store.tables import REVISION, metadata
 
 
 async def bring_up_to_date(driver: Sqlite | Postgres) -> None:
@@ -14,7 +14,8 @@ async def bring_up_to_date(driver: Sqlite | Postgres) -> None:
         if await connection.run_sync(_revision) != REVISION:
             # One process migrates, in one transaction. Any other waits, and then finds nothing left to do.
             await connection.exec_driver_sql("SELECT pg_advisory_xact_lock(0)" if driver.shared else "BEGIN IMMEDIATE")
-            await connection.run_sync(_upgrade)
+            is_new_file = not driver.shared and not await connection.run_sync(_revision)
+            await connection.run_sync(_create if is_new_file else upgrade)
 
 
 def _revision(connection: Connection) -> str:
@@ -29,11 +30,18 @@ def _revision(connection: Connection) -> str:
     return revision
 
 
-def _upgrade(connection: Connection) -> None:
+def _create(connection: Connection) -> None:
+    """What the migrations would build, without the wait for Alembic: the demo makes a new file at every start."""
+    metadata.create_all(connection)
+    connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))
+    connection.execute(text("INSERT INTO alembic_version VALUES (:revision)"), {"revision": REVISION})
+
+
+def upgrade(connection: Connection) -> None:
     # Alembic is slow to import, and most starts find the database current.
-    from alembic.command import upgrade
+    from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-    upgrade(config, "head")
+    command.upgrade(config, "head")

@@ -102,6 +102,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "sessions",
+        sa.Column("slot", sa.BigInteger().with_variant(sa.Integer, "sqlite"), autoincrement=False, nullable=False),
         sa.Column("conversation", sa.Text, nullable=False),
         sa.Column("turn", sa.Integer, nullable=False),
         sa.Column("person", sa.Text),
@@ -109,7 +110,8 @@ def upgrade() -> None:
         sa.Column("wake_at", sa.Double),
         sa.Column("busy", sa.Boolean, nullable=False),
         sa.Column("session", sa.Text, nullable=False),
-        sa.PrimaryKeyConstraint("conversation"),
+        sa.PrimaryKeyConstraint("slot"),
+        sa.UniqueConstraint("conversation"),
     )
     op.create_index("ix_sessions_active_at", "sessions", ["active_at"])
     op.create_index("ix_sessions_person", "sessions", ["person"])

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from engine.agent import Agent
-
 from bot.settings import Mistake, Settings
+from engine.agent import Agent
 from engine.calls import Caller
 from engine.knowledge import Knowledge
 from engine.model import Model
@@ -29,7 +28,7 @@ def build_model(desk: Desk, settings: Settings, instead: str | None = None) -> M
 
 
 def build_knowledge(desk: Desk, settings: Settings) -> Knowledge:
-    return Knowledge.load(desk, settings.data / "cache")
+    return Knowledge.load(desk, settings.cache)
 
 
 def build_agent(desk: Desk, settings: Settings, clock: Callable[[], datetime] = utc_now) -> Agent:

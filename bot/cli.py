@@ -87,6 +87,26 @@ def check(
             raise typer.Exit(1)
 
 
+@app.command()
+def test(
+    desk: DeskFolder,
+    names: Annotated[list[str] | None, typer.Argument(metavar="[TEST]...", help="Only these files' tests.")] = None,
+    repeat: Annotated[int, typer.Option(min=1, metavar="N", help="Run each test this many times.")] = 1,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="In place of FRONTDESK_MODEL.")] = None,
+    no_model: Annotated[bool, typer.Option("--no-model", help="Use the embedded decider.")] = False,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the results as JUnit XML.")] = None,
+    show: Annotated[bool, typer.Option("--show", help="Print the transcripts of passing tests too.")] = False,
+) -> None:
+    """Run a desk's conversation tests, with canned calls. The exit status is 1 unless all pass."""
+    from bot.commands import test
+
+    if model and no_model:
+        raise typer.BadParameter("Give --model or --no-model, not both.")
+    options = test.Options(names or [], repeat, "" if no_model else model, junit, show)
+    with plain_errors():
+        raise typer.Exit(0 if test.run(desk, options) else 1)
+
+
 DocumentDesk = Annotated[Path | None, typer.Option("--desk", help="The desk's folder, or the bundled document tasks.")]
 Day = Annotated[
     datetime | None, typer.Option("--date", formats=["%Y-%m-%d"], help='What "today" means, in place of the real date.')

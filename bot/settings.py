@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from hashlib import blake2s
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -47,8 +48,25 @@ class Settings:
         if chosen := self.get("FRONTDESK_DATA"):
             return Path(chosen)
         if self.folder.resolve().is_relative_to(Path(tasks.__file__).resolve().parent):
-            return Path(self.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "frontdesk" / self.folder.name
+            return self._own_cache / self.folder.name
         return self.folder / ".frontdesk"
+
+    @property
+    def read_only(self) -> bool:
+        """Whether `data` lies in a folder that is not to be written to. Root could, so the mode is asked as well."""
+        nearest = next(path for path in (self.data, *self.data.absolute().parents) if path.exists())
+        return not (nearest.stat().st_mode & 0o222 and os.access(nearest, os.W_OK))
+
+    @property
+    def cache(self) -> Path:
+        """Where what is learnt from the desk is kept."""
+        if self.read_only:
+            return self._own_cache / "desks" / blake2s(bytes(self.folder.resolve()), digest_size=8).hexdigest()
+        return self.data / "cache"
+
+    @property
+    def _own_cache(self) -> Path:
+        return Path(self.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "frontdesk"
 
     @property
     def database(self) -> str | Path:

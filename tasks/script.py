@@ -15,7 +15,7 @@ from tasks.loader.sections import open_yaml, parse
 from tasks.loader.yaml_file import Mistakes, Where
 from tasks.problems import DeskError, Problem, suggestion
 
-_CHANNELS = ("terminal", "telegram", "slack", "http")
+CHANNELS = ("terminal", "telegram", "slack", "http")
 
 
 def _listed(written: object) -> object:
@@ -60,6 +60,8 @@ class Expect(Section):
     def _expects_something(self) -> Self:
         if all(value in (None, []) for _, value in self):
             raise ValueError("it names nothing to check. Add something such as `says:` or `writes:`")
+        if not all(text.strip() for text in (*self.says, *self.never_says, *self.staff_sees)):
+            raise ValueError("an empty text is found in every answer, so it checks nothing")
         if self.with_ is not None and self.called is None:
             raise ValueError("`with` needs `called`, to say whose values these are")
         return self
@@ -144,10 +146,16 @@ def load_scripts(desk: Desk, check_names: bool = True) -> list[Script]:
 
 def _mistakes(script: Script) -> Mistakes:
     channel, _, person = script.user.partition(":")
-    if channel not in _CHANNELS or not person:
-        yield ("user",), f"Write the user as channel:id, such as terminal:me. The channels are {', '.join(_CHANNELS)}."
+    if channel not in CHANNELS or not person:
+        yield ("user",), f"Write the user as channel:id, such as terminal:me. The channels are {', '.join(CHANNELS)}."
     if not any(step.expect for step in script.steps):
         yield ("steps",), "This test checks nothing. Add an `expect` step."
+    for index, step in enumerate(script.steps):
+        if step.say is not None:
+            break
+        if step.expect or step.press or step.staff:
+            yield ("steps", index), "Nothing has happened yet at this step. Put a `say` before it."
+            break
 
 
 def _unknown_names(script: Script, desk: Desk) -> Mistakes:

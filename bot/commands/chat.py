@@ -6,13 +6,12 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Semaphore, Thread
 
-from engine.agent import Agent
-
-from adapters.terminal import Terminal, harmless
+from adapters.terminal import Terminal
 from bot.assembly import build_agent
 from bot.logs import start_logging
 from bot.notices import NOTICES
@@ -21,8 +20,9 @@ from bot.settings import Mistake, Settings
 from bot.store import outbox, people, turns
 from bot.store.database import Unavailable
 from bot.store.pending import Job
-from bot.story import tell
+from bot.story import Story
 from bot.workers.forgetting import SCRUB
+from engine.agent import Agent
 from engine.messages import Post, Rewrite, StaffPost
 from engine.ports import TurnResult
 from tasks import bundled
@@ -44,7 +44,7 @@ def run(folder: Path | None, user: str, account: str | None, trace: bool) -> Non
         print(agent.knowledge.notice, file=sys.stderr)
     with TemporaryDirectory(prefix="frontdesk-") as scratch, suppress(KeyboardInterrupt):
         # The demo's shop forgets its refunds when it stops, so its conversation starts afresh too.
-        is_kept = folder or settings.get("FRONTDESK_DATABASE_URL")
+        is_kept = (folder and not settings.read_only) or settings.get("FRONTDESK_DATABASE_URL")
         try:
             asyncio.run(_chat(agent, settings.database if is_kept else Path(scratch, "demo.db"), user, account, trace))
         except Unavailable as error:
@@ -67,7 +67,7 @@ async def _chat(agent: Agent, database: str | Path, user: str, account: str | No
 
     async with running(agent, database, [terminal], takes=is_ours, drain=2) as service:
         if trace:
-            service.turns.observers.append(_trace)
+            service.turns.observers.append(partial(_trace, Story()))
         if account:
             await service.db.write(people.link(f"terminal:{user}", account))
         if sys.stdin.isatty():
@@ -136,6 +136,5 @@ def _write(text: str) -> None:
     print(text, end="", flush=True)
 
 
-def _trace(result: TurnResult, seconds: float) -> None:
-    for entry in result.log:
-        _write(f"  · {harmless(tell(entry))}\n")
+def _trace(story: Story, result: TurnResult, seconds: float) -> None:
+    _write("".join(f"  {line.lstrip()}\n" for line in story.of_result(result)))

@@ -7,12 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from engine.diagnosis import diagnose_model
-
 from bot.assembly import build_agent, build_channels, build_knowledge, utc_now
 from bot.commands.check_request import requests_of
 from bot.settings import Settings
 from engine.calls import Caller
+from engine.diagnosis import diagnose_model
 from engine.knowledge.articles import read_articles
 from engine.knowledge.cache import Cache
 from tasks.advice import advise
@@ -38,7 +37,7 @@ def run(folder: Path, live: bool = False, strict: bool = False) -> bool:
     except DeskError as error:
         errors += error.problems
     try:
-        articles = len(read_articles(folder / "articles", Cache(settings.data / "cache")))
+        articles = len(read_articles(folder / "articles", Cache(settings.cache)))
     except DeskError as error:
         errors += [replace(problem, file=folder / problem.file) for problem in error.problems]
     if errors:

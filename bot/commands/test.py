@@ -1,0 +1,96 @@
+"""`frontdesk test`: a desk's conversation tests."""
+
+import asyncio
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bot.assembly import build_agent
+from bot.commands.output import save, show
+from bot.logs import start_logging
+from bot.model_use import ModelUse, share
+from bot.scripts.junit import junit
+from bot.scripts.playing import Run, play
+from bot.settings import Mistake, Settings
+from engine.agent import Agent
+from tasks.desk import Desk, Web
+from tasks.loader import load_desk
+from tasks.problems import suggestion
+from tasks.script import Script, load_scripts
+
+
+@dataclass(frozen=True)
+class Options:
+    names: list[str]
+    repeat: int
+    model: str | None  # in place of the configured one; empty for none
+    junit: Path | None
+    transcripts: bool
+
+
+def run(folder: Path, options: Options) -> bool:
+    """Print the results, and return whether every run of every test passed."""
+    desk, settings = _without_the_web(load_desk(folder)), Settings.of(folder)
+    scripts = _chosen(desk, options.names)
+    if options.model is not None:
+        settings = replace(settings, environ={**settings.environ, "FRONTDESK_MODEL": options.model})
+    start_logging(settings, structured=False)
+    agent = build_agent(desk, settings)
+    if agent.knowledge.notice:
+        print(agent.knowledge.notice, file=sys.stderr)
+    model = settings.get("FRONTDESK_MODEL")
+    show(f"{desk.profile.name}, under {f'the model {model}' if model else 'the embedded decider'}\n")
+    results = asyncio.run(_play_all(agent, scripts, options))
+
+    runs = [run for _, each in results for run in each]
+    steady = sum(all(run.verdict == "passed" for run in each) for _, each in results)
+    if options.repeat == 1:
+        show(f"\n{steady} of {len(scripts)} passed.")
+    else:
+        passed = sum(run.verdict == "passed" for run in runs)
+        show(f"\n{steady} of {len(scripts)} passed every time ({share(steady, len(scripts))}).")
+        show(f"{passed} of {len(runs)} runs passed ({share(passed, len(runs))}).")
+    if model or options.repeat > 1:
+        for label, value in sum((run.use for run in runs), ModelUse()).rows():
+            show(f"{label}: {value}")
+    if options.junit:
+        save(options.junit, junit(desk.profile.name, results))
+    return steady == len(scripts)
+
+
+def _without_the_web(desk: Desk) -> Desk:
+    return replace(desk, profile=desk.profile.model_copy(update={"web": Web()}))
+
+
+def _chosen(desk: Desk, names: list[str]) -> list[Script]:
+    scripts = load_scripts(desk)
+    if not scripts:
+        raise Mistake(f"There is no test in {desk.folder / 'tests'}, so nothing was proved. Add a .yaml file there.")
+    known = {script.path.stem for script in scripts}
+    wanted = {Path(name).stem if name.endswith((".yaml", ".yml")) else name for name in names}
+    for name in sorted(wanted - known):
+        raise Mistake(f"There is no test called `{name}`. {suggestion(name, known)}")
+    return [script for script in scripts if script.path.stem in (wanted or known)]
+
+
+async def _play_all(agent: Agent, scripts: list[Script], options: Options) -> list[tuple[Script, list[Run]]]:
+    results = []
+    try:
+        for script in scripts:
+            runs = [await play(script, agent) for _ in range(options.repeat)]
+            _show(script, runs, options.transcripts)
+            results.append((script, runs))
+    finally:
+        await agent.close()
+    return results
+
+
+def _show(script: Script, runs: list[Run], transcripts: bool) -> None:
+    bad = [run for run in runs if run.verdict != "passed"]
+    run = (bad or runs)[0]
+    score = f" ({len(runs) - len(bad)} of {len(runs)} runs passed)" if bad and len(runs) > 1 else ""
+    show(f"{run.verdict.upper() if bad else 'ok':<7}{script.name}{score}")
+    if bad or transcripts:
+        show("\n".join(["", *run.transcript, ""]))
+    for problem in run.problems:
+        show(f"{script.path}:{script.line_of(run.step)}: {problem}\n")

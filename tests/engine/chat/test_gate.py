@@ -23,7 +23,7 @@ from tests.fakes.model import FakeModel
 
 ANN, BOB, LEAD = Person("slack:ann"), Person("slack:bob"), Person("terminal:staff")
 HERE = Place("slack", "ann")
-ORDERS = ["A-1001", "A-1002", "A-1003", "A-1004", "B-2001"]
+ORDERS = ["A-1001", "A-1002", "A-1003"] * 3 + ["A-1004", "B-2001"]
 WORDS = [
     *["refund {order}, it is broken", "refund {order} 20 EUR, damaged", "cancel order {order}"] * 3,
     *["{order}", "only 10 EUR", "send {order} to Mill Lane 4", "yes", "yes", "yes but 5 EUR", "no", "ok?", "Confirm"],
@@ -70,6 +70,8 @@ class World:
                 return [Said(now, ANN, HERE, str(dice.randrange(10**9)), words, edited=dice.random() < 0.1)]
             case "press":
                 button = dice.choice(self.buttons[-3:] if dice.random() < 0.7 else self.buttons + self.staff_buttons)
+                if self.cards and dice.random() < 0.5:
+                    button = dice.choice(list(self.cards)[-2:])
                 stranger = StaffPressed(Pressed(now, BOB, HERE, button))
                 return [Pressed(now, ANN, HERE, button) if dice.random() < 0.85 else stranger] * dice.choice([1, 2])
             case "staff":
@@ -154,7 +156,7 @@ async def play(shop, seeds):
 
 
 async def test_no_write_without_consent_to_its_values_and_none_twice(shop):
-    assert await play(shop, range(40)) >= 20
+    assert await play(shop, range(60)) >= 30
 
 
 async def test_the_property_fails_when_expiry_goes_unchecked(shop, monkeypatch):

@@ -19,7 +19,8 @@ calls:
 """
 FIND = """
 def find(id):
-    return {"customer": "slack:ann", "item": "Ceramic teapot"} if id == "A-1001" else {"customer": "bob", "item": "knife"}
+    customer, item = ("slack:ann", "Ceramic teapot") if id == "A-1001" else ("slack:bob", "knife")
+    return {"customer": customer, "item": item}
 """
 
 

@@ -1,0 +1,52 @@
+"""Run Frontdesk from this checkout with nothing but Python: `python3 dev.py demo` or `python3 dev.py test`.
+
+The first run makes an environment in `.venv` and installs what the command needs. Further arguments are passed on.
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from hashlib import sha256
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+
+COMMANDS = {  # what to install, and what to run
+    "demo": (".", ["frontdesk", "chat"]),
+    "test": (".[test,documents,a2a,postgres]", ["pytest", "-q", "-n", "auto", "--dist", "worksteal"]),
+}
+
+
+def install(name: str, requirement: str) -> None:
+    stamp, wanted = VENV / f"installed-{name}", sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing into .venv. This takes a minute, once.", file=sys.stderr)
+    if not BIN.exists():
+        venv.create(VENV, with_pip=True)
+    pip = [str(BIN / "python"), "-m", "pip", "install", "--quiet", "--editable", requirement]
+    if subprocess.call(pip, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+        sys.exit("The installation failed; pip's reason is above.")
+    stamp.write_text(wanted)
+
+
+def main() -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Frontdesk needs Python 3.11 or newer.")
+    if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:
+        sys.exit(__doc__)
+    requirement, (program, *arguments) = COMMANDS[sys.argv[1]]
+    install(sys.argv[1], requirement)
+    try:
+        return subprocess.call(
+            [str(BIN / program), *arguments, *sys.argv[2:]], cwd=ROOT if program == "pytest" else None
+        )
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,4 +1,4 @@
-"""All that differs between SQLite and PostgreSQL.
+"""The connection to SQLite, and to PostgreSQL.
 
 SQLAlchemy connects, and compiles each statement once. The compiled text runs on the driver's own connection, which
 takes a fifth of the time.

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from adapters.http import Api, Http, Incoming
 from bot.commands import upkeep
 from bot.settings import Mistake
-from bot.store import history, people
+from bot.store import erasure, history, people
 from bot.store.tables import metadata
 from engine.messages import Content
 from engine.session import Case, Chase
@@ -44,16 +44,17 @@ async def test_a_person_who_asks_is_told_and_then_gone_from_every_conversation(b
 async def test_the_operator_erases_a_person_from_a_live_files_bytes(tmp_path, monkeypatch):
     bench, chance = Bench(tmp_path / "frontdesk.db"), random.Random(0)
     monkeypatch.setenv("FRONTDESK_DATABASE_URL", f"sqlite:///{bench.database}")
-    names = [f"person-{number}-" for number in range(40)]
+    names = [f"person-{number}-" for number in range(300)]
     async with bench.running(Puppet()) as service:
-        for _ in range(4):
+        for _ in range(3):
             await bench.settle(*(bench.said(name * chance.randrange(1, 90), name) for name in names))
-        for name in names[::8]:
-            await asyncio.to_thread(upkeep.forget, tmp_path, f"slack:{name}")
+        # With this many, some have left copies in pages that deleting does not touch.
+        await asyncio.gather(*(erasure.erase(service.db, f"slack:{name}") for name in names[2::2]))
+        await asyncio.to_thread(upkeep.forget, tmp_path, f"slack:{names[0]}")
         left = await everything(service)
         with pytest.raises(Mistake, match="Nothing is stored"):
             await asyncio.to_thread(upkeep.forget, tmp_path, "slack:nobody")
-    assert [name for name in names if name not in left] == names[::8]
+    assert [name for name in names if name not in left] == names[::2]
 
 
 async def test_idle_conversations_expire_unless_something_is_open(bench):

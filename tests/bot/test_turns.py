@@ -6,7 +6,7 @@ from bot.workers.turns import MAX_RERUNS
 from engine.events import File, Woke
 from engine.messages import Content
 from engine.session import Case, Chase
-from tests.bot.bench import Puppet
+from tests.bot.bench import Bench, Puppet
 
 
 class Slow(Puppet):
@@ -142,3 +142,17 @@ async def test_the_record_holds_what_was_said_and_sent_and_nothing_stays_in_memo
     assert (latest.session.person.id, len(others)) == ("slack:p7", 29)
     told = [(turn.events[0].text, turn.letters[0].message.content.text, turn.letters[0].state) for turn in latest.turns]
     assert told == [("one", "one", "sent"), ("two", "two", "sent")]
+
+
+async def test_two_workers_answer_each_message_once_and_in_order(postgres):
+    one, two = Bench(postgres), Bench(postgres)
+    two.channel = one.channel
+
+    async def talk(who):
+        for number, worker in enumerate((one, two, two, one)):
+            await worker.send(one.said(str(number), who))
+
+    async with one.running(Puppet()), two.running(Puppet()):
+        await asyncio.gather(*(talk(f"p{number}") for number in range(60)))
+        await asyncio.gather(one.settle(), two.settle())
+    assert {" ".join(one.channel.texts(f"p{number}")) for number in range(60)} == {"0 1 2 3"}

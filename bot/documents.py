@@ -4,10 +4,9 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from itertools import count
 from zoneinfo import ZoneInfo
 
-from bot.assembly import build_knowledge
+from bot.assembly import build_knowledge, build_model
 from bot.finished import FinishedWork
 from bot.settings import Mistake, Settings
 from engine.actions import WebReader, research
@@ -18,7 +17,6 @@ from engine.documents.finished import key_of
 from engine.documents.inquiry import NEEDS_MODEL
 from engine.knowledge import Knowledge, Scope
 from engine.model import Model
-from engine.model.client import MAX_REST_SECONDS
 from engine.pipelines import Run, RunResult
 from tasks.desk import Desk
 from tasks.pipeline import Pipeline
@@ -108,17 +106,11 @@ async def open_documents(desk: Desk, settings: Settings, learn: bool = True) -> 
     """Without `learn` the embedding model is not loaded, so texts cannot be routed nor articles searched."""
     async with AsyncExitStack() as stack:
         knowledge = stack.enter_context(closing(build_knowledge(desk, settings))) if learn else None
-        model = _tireless_model(desk, settings, settings.get("FRONTDESK_MODEL"))
-        extraction_model = model and _tireless_model(desk, settings, desk.profile.models.extraction)
+        smaller = desk.profile.models.extraction
+        model, extraction_model = build_model(desk, settings), build_model(desk, settings, smaller) if smaller else None
         web = WebReader(desk.profile.web)
         stack.push_async_callback(web.close)
         for opened in filter(None, (model, extraction_model)):
+            opened.rests = False  # or one bad document would fail all those behind it
             stack.push_async_callback(opened.close)
         yield Documents(desk, settings, whole(desk), knowledge, model, extraction_model, web)
-
-
-def _tireless_model(desk: Desk, settings: Settings, name: str | None) -> Model | None:
-    """Chat rests a model that has failed. Here that would fail every document behind a bad one, so no rest lasts."""
-    settings.url("OPENAI_BASE_URL")  # refuses a malformed one
-    clock = count(step=MAX_REST_SECONDS + 1).__next__
-    return Model.for_desk(desk.profile.models, name, settings.environ, clock) if name else None

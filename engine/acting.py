@@ -12,12 +12,13 @@ from engine.knowledge import Passage
 from engine.messages import Source
 from engine.session import MAX_LINE_CHARS, Form
 from engine.staff.cases import hand_off
+from engine.states import State
 from engine.turn import Option, Turn
 from tasks.task import Task
 from tasks.values import Value
 
 MAX_CONFUSIONS = 3  # messages in a row that get nowhere, before staff are fetched
-MAX_QUESTIONS = 5  # the same, for a model that keeps asking
+MAX_QUESTIONS = 5  # the same, for questions back to the person
 MENU_TASKS = 6
 LABEL_CHARS = 60
 
@@ -48,7 +49,7 @@ async def act(turn: Turn, decision: Decision, heard: Heard, troubled: bool = Fal
         case decisions.Question(text, options):
             await _put_question(turn, text, options)
         case decisions.Choose(choices):
-            if not _gets_nowhere(turn, MAX_CONFUSIONS):
+            if not _gets_nowhere(turn, MAX_QUESTIONS):
                 session.undecided = heard.text
                 turn.say(turn.words("did_you_mean"), [*(_choice(turn, each) for each in choices), turn.option("other")])
         case decisions.Request():
@@ -88,7 +89,8 @@ async def request(turn: Turn, wanted: Request, heard: Heard, afresh: bool = Fals
             other.task == later.task and later.values.items() <= other.values.items() for other in session.forms
         ):
             fill(new_form(turn, turn.task_named(later.task), behind=place), turn.task_named(later.task), later.answers)
-    if wanted.then and len(session.forms) > 1:
+    interrupts = form.state == State.INIT and task.fields and not wanted.answers
+    if (wanted.then or interrupts) and len(session.forms) > 1:
         turn.notes.append(turn.words("one_at_a_time", title=turn.title(task.name)))
 
     if task.output_schema and (heard.text or session.files):
@@ -179,8 +181,7 @@ def _gets_nowhere(turn: Turn, limit: int) -> bool:
 
 def _amends(waiting: Form, task: Task, wanted: Request) -> bool:
     """Another amount or date changes the waiting request. Another code or text may well be a new one."""
-    held = waiting.card.proposal.values if waiting.card else {}
-    changed = [name for name, answer in wanted.answers.items() if answer != Value(held.get(name, ""))]
+    changed = [name for name, answer in wanted.answers.items() if answer != Value(waiting.held.get(name, ""))]
     return bool(changed) and all(task.fields[name].type not in ("code", "text") for name in changed)
 
 

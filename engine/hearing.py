@@ -22,6 +22,7 @@ from engine.wording import MAX_PHRASE_CHARS
 from tasks.values import Value, exactly
 
 PLEA_CHARS = 600  # "I want a person" is looked for in messages up to this long; a longer one is a story or a document
+YES_OR_NO_OFFERS = {("helped", "unhelpful"), ("human", "dismiss"), ("human",), ("resume", "cancel")}
 
 
 async def hear(turn: Turn, burst: list[Said], deciders: Deciders) -> None:
@@ -101,17 +102,22 @@ async def _only_files(turn: Turn, heard: Heard) -> None:
 
 
 def _typed_button(turn: Turn, text: str, offered: dict[str, str]) -> Intent | None:
-    """A button's label, typed, presses it; so does yes or no to a yes-or-no offer. Never one that confirms."""
-    if not offered or len(text) > MAX_PHRASE_CHARS:
-        return None
+    """The last message's button that these words stand for. Never one that confirms."""
     intents = {label: intent for label, button in offered.items() if (intent := turn.session.buttons.get(button))}
-    meant = [intent for label, intent in intents.items() if label.casefold() == text.casefold().rstrip(".!。！")]
-    kinds = [intent.do for intent in intents.values()]
-    if not meant and kinds in (["helped", "unhelpful"], ["human", "dismiss"], ["resume", "cancel"]):
-        yes, no = intents.values()
-        is_polite = turn.wording.says("thanks", text) or turn.wording.says_only("acknowledgement", text)
-        meant = [no] if is_plain_no(text) else [yes] if is_plain_yes(text) and not is_polite else []
-    return meant[0] if meant and meant[0].do not in ("confirm", "forget") else None
+    if not intents or len(text) > MAX_PHRASE_CHARS:
+        return None
+    typed, kinds = text.casefold().rstrip(".!。！"), tuple(intent.do for intent in intents.values())
+    names = {label.casefold(): intent for label, intent in intents.items()}
+    if kinds[0] in ("start", "article"):
+        names |= {str(number): intent for number, intent in enumerate(intents.values(), 1)}
+    if typed in names:
+        return None if names[typed].do in ("confirm", "forget") else names[typed]
+    if kinds not in YES_OR_NO_OFFERS or (turn.session.form and kinds[0] != "resume"):
+        return None
+    yes, no, *_ = *intents.values(), Intent("dismiss")
+    if is_plain_no(text):
+        return no
+    return yes if is_plain_yes(text) and not turn.wording.says_only("acknowledgement", text) else None
 
 
 async def _changes_language(turn: Turn, text: str) -> bool:

@@ -96,6 +96,11 @@ class Form(Struct, omit_defaults=True):
     card: Card | None = None
     review: Review | None = None
 
+    @property
+    def held(self) -> dict[str, Any]:
+        """The values as the person last saw them, with the defaults if there is a card."""
+        return self.card.proposal.values if self.card else self.values
+
 
 class Case(Struct, omit_defaults=True):
     """A hand-off. While there is one the conversation is queued; once it has a taker, it is theirs."""

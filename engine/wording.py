@@ -59,7 +59,7 @@ class Wording:
     def is_question(self, text: str) -> bool:
         return not set("?？¿").isdisjoint(text) or self.says("question", text)
 
-    def finds(self, kind: Literal["claim", "condition", "cancel_word", "correction"], text: str) -> bool:
+    def finds(self, kind: Literal["claim", "condition", "cancel_word", "correction", "reluctance"], text: str) -> bool:
         return bool(self._phrases[kind].search(simplify(text)))
 
     def split_requests(self, text: str) -> list[str]:

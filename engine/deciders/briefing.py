@@ -102,8 +102,7 @@ def _examples(tasks: Sequence[Task], text: str) -> Iterator[str]:
 
 
 def _holding(form: Form) -> str:
-    values = form.card.proposal.values if form.card else form.values
-    return jsonio.dumps({name: str(value)[:VALUE_CHARS] for name, value in values.items() if value is not None})
+    return jsonio.dumps({name: str(value)[:VALUE_CHARS] for name, value in form.held.items() if value is not None})
 
 
 def _state(turn: Turn, heard: Heard) -> Iterator[Piece]:

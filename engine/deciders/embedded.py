@@ -1,7 +1,8 @@
 """The embedded decider: a local router and article search, for when there is no model or it is down."""
 
 from engine.actions.action import Found
-from engine.deciders.decisions import Choose, Decision, Heard, NoAnswer, Reply, Request, SmallTalk, Unclear
+from engine.consent import is_plain_no, is_plain_yes
+from engine.deciders.decisions import Cancel, Choose, Decision, Heard, NoAnswer, Reply, Request, SmallTalk, Unclear
 from engine.knowledge import Knowledge, Passage, Triage
 from engine.session import Form
 from engine.turn import Turn
@@ -9,7 +10,6 @@ from tasks.task import Field, Task
 from tasks.values import Reading, Value, find, read
 
 MAX_REQUESTS = 4  # in one message
-MAX_CODE_TASKS = 8
 MAX_SPLIT_CHARS = 500  # a longer text is a story or a document, not a list of requests
 
 
@@ -33,8 +33,8 @@ class Embedded:
 
     async def decide(self, turn: Turn, heard: Heard) -> Decision:
         triage = await self.knowledge.triage(heard.text, turn.scope)
-        if (kind := turn.wording.small_talk(heard.text)) and (triage.decision != "task" or turn.session.form):
-            return SmallTalk(turn.greeting() if kind == "greeting" and not turn.session.form else turn.words(kind))
+        if (triage.decision != "task" or turn.session.form) and (reply := _small_talk(turn, heard)):
+            return SmallTalk(reply)
         form = turn.session.form or turn.session.awaiting_approval()
         if form and (task := turn.task_of(form)) and (decision := await self._within(turn, form, task, heard, triage)):
             return decision
@@ -47,7 +47,8 @@ class Embedded:
                 return quote(triage.passages[0])
             case "choose":
                 return Choose(tuple(triage.choices))
-        return await self._by_code(turn, heard) or NoAnswer()
+        takers = tuple(name for name in triage.tasks if _codes_in(turn, name, heard.text))  # a bare "A-1002"
+        return Choose(takers) if takers else NoAnswer()
 
     async def request(self, turn: Turn, name: str, heard: Heard) -> Request:
         """The task, with whatever the message gives of its fields."""
@@ -59,28 +60,40 @@ class Embedded:
         return Request(name, answers)
 
     async def _within(self, turn: Turn, form: Form, task: Task, heard: Heard, triage: Triage) -> Decision | None:
-        """What the message does to the open form, or None if it is about something else."""
-        text, is_open = heard.text, form is turn.session.form
-        question = turn.wording.is_question(text)
+        """What the message does to a form that is under way, or None if it is about something else."""
+        text, wording, is_open = heard.text, turn.wording, form is turn.session.form
+        question, corrects = wording.is_question(text), wording.finds("correction", text)
         other = triage.tasks[0] if triage.decision == "task" and triage.tasks[0] != form.task else None
         if question and (other or triage.decision == "article"):
             return None
-        if is_open and turn.wording.says_only("no_idea", text):
+        if is_open and wording.says_only("no_idea", text):
             return Unclear()
 
         answers = await self._answers(turn, form, task, heard)
-        held = form.card.proposal.values if form.card else form.values
-        news = {name for name, answer in answers.items() if name in form.doubts or answer != Value(held.get(name, ""))}
-        only_codes = all(task.fields[name].type == "code" for name in news)
-        asked = task.fields.get(form.asked or "")
-        if asked and asked.type == "text" and form.asked and not question:
-            if other and (await self.request(turn, other, heard)).answers and news:
+        news = {
+            name for name, found in answers.items() if name in form.doubts or found != Value(form.held.get(name, ""))
+        }
+        if form.asked in task.fields and task.fields[form.asked].type == "text" and not question:
+            if other and news:
                 return None
-            return Request(form.task, {form.asked: read(asked, text, turn.context(heard.day))})
-        if other and only_codes:  # "where is A-1002" brings an order number, but not for this form
-            corrects = form.asked in news or turn.wording.finds("correction", text)
-            return Choose((form.task, other)) if news and corrects else None
-        if news and (is_open or turn.wording.finds("correction", text)):
+            return Request(form.task, {form.asked: read(task.fields[form.asked], text, turn.context(heard.day))})
+        kinds = {task.fields[name].type for name in news}
+        if kinds <= {"code"}:
+            # "Where is A-1002?" brings an order number too, but not for this form.
+            meant_here = bool(news) and (corrects or form.asked in news)
+            if other:
+                return Choose((form.task, other)) if meant_here else None
+            if news and question and not meant_here:
+                return None
+        if (
+            is_open
+            and wording.finds("reluctance", text)
+            and form.asked not in news
+            and kinds <= {"choice"}
+            and not question
+        ):
+            return Cancel()
+        if news and (is_open or corrects):
             return Request(form.task, answers)
         if not is_open or triage.decision == "article":
             return None
@@ -97,15 +110,13 @@ class Embedded:
         return answers
 
     async def _several(self, turn: Turn, heard: Heard) -> Request | None:
-        """Several requests in one message, each with a code of its own, so that a mere aside never counts as one."""
+        """Several requests in one message. Each has a code of its own, so that a mere aside never counts as one."""
         parts = turn.wording.split_requests(heard.text) if len(heard.text) <= MAX_SPLIT_CHARS else []
         if not 1 < len(parts) <= 2 * MAX_REQUESTS:
             return None
-        found: list[tuple[str, str]] = []
+        found: list[tuple[str, str]] = []  # each task, and the words that ask for it
         for part in parts:
-            triage = await self.knowledge.triage(part, turn.scope)
-            name = triage.tasks[0] if triage.decision == "task" else None
-            if name and _gives_code(turn, name, part):
+            if name := await self._further_task(turn, part, found):
                 found.append((name, part))
             elif found:
                 found[-1] = found[-1][0], f"{found[-1][1]}, {part}"
@@ -114,16 +125,34 @@ class Embedded:
         first, *rest = [await self.request(turn, name, Heard(part, heard.day)) for name, part in found[:MAX_REQUESTS]]
         return Request(first.task, first.answers, tuple(rest))
 
-    async def _by_code(self, turn: Turn, heard: Heard) -> Choose | None:
-        """A message that fits no task, but gives a code that some of them take: "A-1002"."""
-        nearest = await self.knowledge.nearest_tasks(heard.text, turn.scope, MAX_CODE_TASKS)
-        takers = [name for name in nearest if _gives_code(turn, name, heard.text)]
-        return Choose(tuple(takers[:3])) if takers else None
+    async def _further_task(self, turn: Turn, part: str, found: list[tuple[str, str]]) -> str | None:
+        triage = await self.knowledge.triage(part, turn.scope)
+        name = next((name for name in triage.tasks if _codes_in(turn, name, part)), None)
+        sure = name is not None and triage.decision == "task" and name == triage.tasks[0]
+        if name is None or not found:
+            return name if triage.decision in ("task", "choose") else None
+        last, words = found[-1]
+        if _codes_in(turn, last, part) == _codes_in(turn, last, words):
+            return name if sure and name != last else None
+        if not sure and turn.wording.finds("correction", part):
+            return None
+        return last if not sure and _codes_in(turn, last, part.split()[0]) else name  # "refund A-1 and A-2"
 
 
-def _codes(task: Task) -> dict[str, Field]:
-    return {name: field for name, field in task.fields.items() if field.type == "code" and field.pattern}
+def _codes_in(turn: Turn, task: str, text: str) -> dict[str, Reading]:
+    codes = {
+        name: field for name, field in turn.task_named(task).fields.items() if field.type == "code" and field.pattern
+    }
+    return find(codes, text, turn.context())
 
 
-def _gives_code(turn: Turn, name: str, text: str) -> bool:
-    return bool(find(_codes(turn.task_named(name)), text, turn.context()))
+def _small_talk(turn: Turn, heard: Heard) -> str | None:
+    kind = turn.wording.small_talk(heard.text)
+    if kind == "greeting" and len(turn.session.history) <= heard.lines:
+        return turn.greeting()
+    if kind:
+        return turn.words(kind)
+    is_filler = (
+        turn.wording.says_only("acknowledgement", heard.text) or is_plain_yes(heard.text) or is_plain_no(heard.text)
+    )
+    return turn.words("anything_else") if is_filler and not turn.session.form else None

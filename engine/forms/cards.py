@@ -40,10 +40,9 @@ def rows_of(task: Task, values: Mapping[str, Any], context: Context) -> Rows:
 def staff_rows(turn: Turn, form: Form) -> Rows:
     """What a form holds so far, in the staff's language."""
     task = turn.task_of(form)
-    values = form.card.proposal.values if form.card else form.values
     if task is None or turn.rulebook.fingerprint(task) != form.fingerprint:
-        return tuple((name, str(value)) for name, value in values.items())
-    return rows_of(task, values, turn.staff_context())
+        return tuple((name, str(value)) for name, value in form.held.items())
+    return rows_of(task, form.held, turn.staff_context())
 
 
 def transcript(turn: Turn) -> str:

@@ -44,6 +44,8 @@ def bring_forward(turn: Turn, form: Form) -> None:
 
 def fill(form: Form, task: Task, answers: Answers) -> None:
     for name, answer in answers.items():
+        if name == form.asked and not isinstance(answer, Doubt) and answer != Invalid("unreadable"):
+            form.strikes -= 1  # it was a fair try, even if it is turned down
         match answer:
             case Value(stored):
                 if name != form.asked and form.values.get(name) != stored:
@@ -169,12 +171,10 @@ def _catch_up(turn: Turn, form: Form, task: Task) -> None:
 
 
 def _ask_or_give_up(turn: Turn, form: Form, task: Task, need: Ask, patient: bool) -> None:
-    doubt = form.doubts.get(need.field)
-    turned_down = need.objection is not None or (doubt is not None and doubt.why not in ("unreadable", "untraced"))
     if form.asked != need.field:
         form.strikes = 0
     elif not patient:
-        form.strikes += 1 if turned_down else 2
+        form.strikes += 2
     if form.strikes >= MAX_STRIKES:
         turn.notes.append(turn.words("cannot_go_on"))
         hand_off(turn, turn.staff_words("reason_stuck", field=need.field), [form])

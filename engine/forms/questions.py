@@ -23,7 +23,7 @@ def ask(turn: Turn, form: Form, task: Task, need: Ask) -> None:
     hint = in_language(field.hint, turn.language) if field.hint else None
     doubt = form.doubts.get(name)
 
-    if doubt and doubt.why == "ambiguous":
+    if doubt and doubt.why == "ambiguous" and form.asks <= 2:
         text = turn.words("which_value", label=named)
     elif form.asks == 1:
         text = question

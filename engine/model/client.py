@@ -32,6 +32,7 @@ class Model:
         self._health = {server: _Health() for server in servers}
         self._reply_tokens = reply_tokens
         self._clock = clock
+        self.rests = True  # whether a server that has failed is left alone for a while
 
     @classmethod
     def for_desk(
@@ -61,7 +62,7 @@ class Model:
         """The first answer that comes before `deadline`, in the event loop's time. Raises NoAnswer."""
         if self._reply_tokens:
             question = replace(question, max_tokens=self._reply_tokens)
-        ready = [server for server, health in self._health.items() if health.resting_until <= self._clock()]
+        ready = [server for server, health in self._health.items() if self._is_ready(health)]
         for server in ready:
             now = asyncio.get_running_loop().time()
             share = 1 if server is ready[-1] else FIRST_MODELS_SHARE
@@ -72,6 +73,9 @@ class Model:
     async def close(self) -> None:
         for server in self._health:
             await server.close()
+
+    def _is_ready(self, health: _Health) -> bool:
+        return not self.rests or health.resting_until <= self._clock()
 
     async def _ask(self, server: "Server", question: Question, deadline: float) -> Completion | None:
         health, started = self._health[server], self._clock()

@@ -15,6 +15,7 @@ extract: |-
 
   Rules:
   - Use only what the text says. What it does not say is null, or [] for a list. Never guess or invent.
+  - An approximate figure counts. Read 1.450 and 1,450 by the text's own habits.
   - Where the text corrects itself, the correction counts.
   - Write in the text's language. Keep names, email addresses, phone numbers and links as they are written.
   - In a "date-or-words" property, write YYYY-MM-DD only if the text gives the day, month and year unmistakably.
@@ -42,7 +43,7 @@ merge: |-
 amend: |-
   {record}
   {text}
-  The record's owner sent this follow-up to add to it or correct it. Write the whole record again, changing only
+  The record counts as part of the text. Its owner sent this follow-up to add to it or correct it. Write the whole record again, changing only
   what the follow-up changes. Keep every other value and list item exactly as it is.
 
 # Why a reply is sent back.

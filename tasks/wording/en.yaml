@@ -2,7 +2,7 @@
 
 # Everyday talk
 welcome: "Hello! I'm the assistant of {desk}. Ask me a question, or tell me what you need."
-greeting: Hello!
+greeting: Hello! I'm here.
 thanks: You're welcome.
 bye: Goodbye!
 glad: Glad to help.
@@ -246,7 +246,7 @@ phrases:
     - '((can|could) you )?(connect|transfer|put|pass|escalate)( me| this)?( through| over)? (to|with) ((a|an|the|your) )?((real|live|actual|human) )?(human|agent|person|operator|representative|someone|somebody|staff|manager|team|support)( .*)?'
   robot: ['(are|r) (you|u) (a |an )?(real |actual )?(human|human being|person|real)( or (a |an )?(bot|robot|ai|machine))?', '(am i (talking|speaking|chatting) (to|with)|is this) (a |an )?(real |actual )?(human|person)( or (a |an )?(bot|robot|ai|machine))?', '((are|r) (you|u)|is this|am i (talking|speaking|chatting) (to|with)) (a |an )?(bot|robot|ai|machine|chatbot)( or (a )?(real )?(human|person))?']
   help: ['help( me)?', 'menu', 'what (can|do) you do( for me)?', 'what can you help( me)? with', 'i need help', 'can you help( me)?']
-  stop: ['(no )?(cancel|stop|abort|quit|never ?mind|nvm|forget (it|that|about it)|leave it|drop it|dont bother|scratch that|cancel (the|this|my) request)( thanks| thank you)?', '(i (have |ve )?changed my mind )(cancel|stop|never ?mind|forget it)']
+  stop: ['((no|nah|nope) )?(cancel|stop|abort|quit|never ?mind|nvm|forget (it|that|about it)|leave it|drop it|dont bother|scratch that|cancel (the|this|my) request)( thanks| thank you)?', '(i (have |ve )?changed my mind )(cancel|stop|never ?mind|forget it)']
   cancel_it: ['(no )?((can you|i want to|id like to) )?cancel (it|that|this)']
   undo: ['((no|wait|can you|could you|i want to) )*(undo|revert|reverse|take back)( (it|that|this))?', 'i didnt mean to( do that| confirm)?', 'that was a mistake']
   news: ['((hi|hello) )?((is|are) there )?any (news|updates?|progress)( yet)?( on (this|that|it|my (ticket|case|request)))?', 'whats the status( of my (ticket|case|request))?', 'did (it|that) (go through|work)', 'status']
@@ -254,6 +254,7 @@ phrases:
   question: ['(how|what|whats|when|where|wheres|why|who|which) .+', '(do|does|did|is|are|can|could|will|would) (you|i|it|there|we|my|the|they) .+']
   # These are searched for anywhere in a text.
   correction: ['\b(sorry|i meant?|no|not|actually|instead|wrong|but|make (it|that)|only|just|change|wait|oops|rather)\b']
+  reluctance: ['\b(dont (want|need) (a|an|the|to|this|that)|no longer want|never ?mind|forget (it|about)|ill keep it|changed my mind)\b']
   cancel_word: ['\bcancel']
   condition: ['\b(if|once|when|after|until|unless|whether|before|not|havent|hasnt)\b']
   claim:

@@ -1,7 +1,7 @@
 # Todas las frases y botones. Un escritorio puede cambiar cualquiera en su propio `wording/es.yaml`.
 
 welcome: "¡Hola! Soy el asistente de {desk}. Hazme una pregunta o dime qué necesitas."
-greeting: ¡Hola!
+greeting: ¡Hola! Aquí estoy.
 thanks: De nada.
 bye: ¡Hasta pronto!
 glad: Me alegro de haberte ayudado.
@@ -243,6 +243,7 @@ phrases:
   no_idea: ['(no tengo )?ni idea', 'no (lo |la )?(se|recuerdo|encuentro|tengo)', 'no me acuerdo', 'no estoy segur[oa]']
   question: ['(cuanto|cuanta|cuantos|cuantas|cuando|donde|cual|quien|por que|puedo|se puede) .+']
   correction: ['\b(perdona?|pero|solo|quise decir|queria decir|en vez|en lugar|mejor|cambia\w*|espera|equivoque)\b']
+  reluctance: ['\b(ya no (quiero|hace falta|necesito)|olvidalo|me lo quedo)\b']
   cancel_word: ['\b(cancela|anula)']
   condition: ['\b(cuando|una vez|despues de|hasta que|no se ha|no he|si se)\b']
   claim:

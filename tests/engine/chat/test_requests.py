@@ -298,3 +298,21 @@ async def test_a_model_may_ask_and_the_answer_resumes_the_conversation(model_cha
     assert "which order it is" in (await model_chat.press(question, "Refund")).text
     assert (await model_chat.say("A-1001, broken", task("refund", order_id="A-1001", reason="damaged"))).card
     assert "What would you like?" in model_chat.model.prompt()
+
+
+async def test_losing_interest_drops_the_form(plain_chat):
+    await plain_chat.say("I want a refund")
+    await plain_chat.say("I don't want a refund anymore")
+    assert plain_chat.session.forms == []
+
+
+async def test_another_order_in_a_question_is_no_correction(plain_chat):
+    await address_card(plain_chat)
+    await plain_chat.say("where is A-1001")
+    assert plain_chat.session.forms[-1].values["order_id"] == "A-1002"
+
+
+async def test_an_unanswered_choice_between_readings_is_not_put_three_times(plain_chat):
+    first = await plain_chat.say("refund 1.234 of A-1003, it's broken")
+    second, third = [await plain_chat.say(words) for words in ("hmm", "well then")]
+    assert first.text == second.text != third.text

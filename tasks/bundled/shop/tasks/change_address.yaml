@@ -11,6 +11,8 @@ examples:
   - update the shipping address on my order
   - the postcode on my order is wrong
   - redirect my package to another address
+  - send it to 14 Harbour Road, 46002 Valencia
+  - ship C-4821 to Avenida del Puerto 3, Sevilla
   - 我要修改收货地址
   - 地址填错了，帮我改一下
   - 能不能寄到另一个地方

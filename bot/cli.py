@@ -107,6 +107,43 @@ def test(
         raise typer.Exit(0 if test.run(desk, options) else 1)
 
 
+Days = Annotated[int | None, typer.Option(min=1, max=36_500, metavar="N", help="Only the last N days.")]
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # an id may start with a dash
+def log(
+    desk: DeskFolder,
+    which: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="A conversation, a write's reference, or `last`.")
+    ] = None,
+    user: Annotated[str | None, typer.Option(metavar="ID", help="Only this person's, such as telegram:42.")] = None,
+    days: Days = None,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most N. A list stops at 20.")] = None,
+    jsonl: Annotated[bool, typer.Option("--jsonl", help="Export: one line of JSON a conversation.")] = False,
+    save_test: Annotated[str | None, typer.Option(metavar="NAME", help="Save it as tests/NAME.yaml.")] = None,
+) -> None:
+    """List conversations, or tell the story of one."""
+    from bot.commands import log
+
+    if save_test is not None and (jsonl or not which):
+        raise typer.BadParameter("--save-test goes with one conversation's ID, and without --jsonl.")
+    with plain_errors():
+        log.run(desk, log.Options(which, user, days, limit, jsonl, save_test))
+
+
+@app.command()
+def report(
+    desk: DeskFolder,
+    days: Days = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save it as one page, with charts.")] = None,
+) -> None:
+    """Count what people asked for, how it ended, and which articles are missing."""
+    from bot.commands import report
+
+    with plain_errors():
+        report.run(desk, days, html)
+
+
 DocumentDesk = Annotated[Path | None, typer.Option("--desk", help="The desk's folder, or the bundled document tasks.")]
 Day = Annotated[
     datetime | None, typer.Option("--date", formats=["%Y-%m-%d"], help='What "today" means, in place of the real date.')

@@ -11,7 +11,7 @@ from typing import Any
 
 from babel.dates import format_timedelta
 
-from adapters.terminal import harmless
+from adapters.terminal import UNPRINTABLE, harmless
 from engine.events import Event, Pressed, Refused, Said, StaffPressed, StaffSaid
 from engine.messages import Message, Post, StaffPost, Whisper
 from engine.ports import TurnResult
@@ -23,6 +23,8 @@ Entry = Mapping[str, Any]
 
 DETAIL_CHARS = 300  # the export has the whole of it
 MARGIN = 8
+
+_UNSAFE_IN_JSON = re.compile(f"{UNPRINTABLE.pattern}|[\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 @cache
@@ -39,6 +41,11 @@ def as_stored(entries: Sequence[Entry]) -> list[Entry]:
 def one_line(text: str, most: int = DETAIL_CHARS) -> str:
     line = harmless(" ".join(text.split()))
     return line if len(line) <= most else f"{line[: most - 1]}…"
+
+
+def printable_json(value: object) -> str:
+    """JSON that is safe in a terminal, and one line to every reader."""
+    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", dumps(value))
 
 
 def spelled(value: Any) -> str:

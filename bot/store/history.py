@@ -9,14 +9,16 @@ import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Integer, Text, bindparam, func, or_, select, tuple_
 
 from bot.store.database import Database, asked
 from bot.store.outbox import COLUMNS, Letter
-from bot.store.tables import inbox, log, outbox, sessions
+from bot.store.tables import effects, inbox, log, outbox, sessions
 from engine.events import Event
+from engine.proposal import Proposal
 from engine.session import Session
 from tasks.jsonio import loads
 
@@ -28,13 +30,33 @@ _LETTERS = (
     .where(asked(outbox.c.conversation))
     .order_by(outbox.c.id)
 )
+_PROPOSALS = select(*effects.c["conversation", "proposal"]).where(asked(effects.c.conversation))
+_OF_WRITE = select(*effects.c["id", "conversation"]).where(asked(effects.c.id))
+
+PAGE = 200
+_ORDER = sessions.c["active_at", "conversation"]
 _RECENT = (
-    select(sessions.c.conversation)
-    .where(sessions.c.active_at >= bindparam("since"))
-    .order_by(sessions.c.active_at.desc())
+    select(*_ORDER)
+    .where(sessions.c.active_at >= bindparam("since"), sessions.c.active_at <= bindparam("at"))
+    .where(or_(sessions.c.active_at < bindparam("at"), sessions.c.conversation < bindparam("name")))
+    .order_by(*(column.desc() for column in _ORDER))
+    .limit(PAGE)
 )
 _RECENT_OF = _RECENT.where(sessions.c.person == bindparam("person"))
-PAGE = 200
+_WROTE_AT = select(func.min(inbox.c.at)).where(
+    inbox.c.conversation == log.c.conversation, inbox.c.turn == log.c.turn, inbox.c.person == sessions.c.person
+)
+_ROWS = (
+    select(*log.c["conversation", "turn", "at", "entries"], sessions.c.person, _WROTE_AT.scalar_subquery())
+    .join_from(log, sessions)
+    .where(
+        tuple_(log.c.conversation, log.c.turn)
+        > tuple_(bindparam("name", type_=Text), bindparam("number", type_=Integer))
+    )
+    .where(log.c.at >= bindparam("since"))
+    .order_by(log.c.conversation, log.c.turn)
+    .limit(10 * PAGE)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +72,17 @@ class Turn:
 class Conversation:
     session: Session  # as it is now: `.id`, `.person`, `.place`
     turns: list[Turn]
+    proposals: dict[str, Proposal]  # those that were confirmed, with the requests that they made
+
+
+class LogRow(NamedTuple):
+    """A turn without its messages. Times are seconds since the epoch."""
+
+    conversation: str
+    person: str
+    at: float
+    wrote_at: float | None  # when the person's first message or press for it arrived
+    entries: list[dict[str, Any]]
 
 
 async def conversation(db: Database, name: str) -> Conversation | None:
@@ -58,23 +91,41 @@ async def conversation(db: Database, name: str) -> Conversation | None:
         number: Turn(number, datetime.fromtimestamp(at, UTC), loads(entries))
         for number, at, entries in await db.read(_LOG, name)
     }
-    stored, events, letters = await asyncio.gather(*(db.read(rows, name) for rows in (_SESSION, _EVENTS, _LETTERS)))
+    reads = (db.read(rows, name) for rows in (_SESSION, _EVENTS, _LETTERS, _PROPOSALS))
+    stored, events, letters, confirmed = await asyncio.gather(*reads)
     for number, event in events:
         if number in turns:
             turns[number].events.append(loads(event, Event))
     for number, *letter in letters:
         if number in turns:
             turns[number].letters.append(Letter.of(letter))
-    return Conversation(loads(stored[0][0], Session), list(turns.values())) if stored and turns else None
+    proposals = {each.id: each for each in (loads(text, Proposal) for (text,) in confirmed)}
+    return Conversation(loads(stored[0][0], Session), list(turns.values()), proposals) if stored and turns else None
+
+
+async def conversation_of_write(db: Database, reference: str) -> Conversation | None:
+    for (name,) in await db.read(_OF_WRITE, reference):
+        return await conversation(db, name)
+    return None
 
 
 async def conversations(
     db: Database, since: datetime | None = None, person: str | None = None
 ) -> AsyncIterator[Conversation]:
     """Those active since then, the latest first, read a page at a time."""
-    start = since.timestamp() if since else 0
-    names = await (db.read(_RECENT_OF, since=start, person=person) if person else db.read(_RECENT, since=start))
-    for first in range(0, len(names), PAGE):
-        for found in await asyncio.gather(*(conversation(db, name) for (name,) in names[first : first + PAGE])):
+    statement, whose = (_RECENT_OF, {"person": person}) if person else (_RECENT, {})
+    at, name = inf, ""
+    while page := await db.read(statement, None, since=since.timestamp() if since else 0, at=at, name=name, **whose):
+        at, name = page[-1]
+        for found in await asyncio.gather(*(conversation(db, each) for _, each in page)):
             if found:
                 yield found
+
+
+async def log_rows(db: Database, since: datetime | None = None) -> AsyncIterator[LogRow]:
+    """Every turn since then, a conversation's together and in order, read a page at a time."""
+    name, number = "", 0
+    while page := await db.read(_ROWS, since=since.timestamp() if since else 0, name=name, number=number):
+        name, number, *_ = page[-1]
+        for of, _, at, entries, person, wrote_at in page:
+            yield LogRow(of, person or "", at, wrote_at, loads(entries))

@@ -31,7 +31,7 @@ fields:
     synonyms:
       read: [view, read-only, look at]
       edit: [write, editor, contribute]
-      admin: [administrator, owner, full access]
+      admin: [administrator, owner, superuser]
   purpose:
     type: text
     label: Needed for

@@ -1,0 +1,1 @@
+"""What happened at a desk, counted from the audit trail."""

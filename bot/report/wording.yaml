@@ -1,0 +1,50 @@
+# The report's tables: a title, the columns, a note beneath, and what is said in place of an empty one.
+outcomes:
+  title: How requests ended
+  columns: [Outcome, Requests, Share, Meaning]
+  empty: Nobody has asked for anything in this period.
+  rows:
+    settled: The task was carried out, or the person said that the answer helped
+    handed off: It went to staff
+    went quiet: The person stopped writing. Silence is not counted as success
+    unanswered: No answer was found, or the person said that it did not help
+    stopped: Refused by a rule, declined, cancelled, or not found
+    still open: Less than an hour old, or waiting for approval or an outcome
+tasks:
+  title: By task
+  columns: [Task, Requests]
+  note: (question) is a question for the articles. (a person) is asking for staff with nothing else under way.
+channels:
+  title: By channel
+  columns: [Channel, Requests]
+waits:
+  title: Waiting times
+  columns: [Waiting for, Times, Half within, 9 in 10 within, Longest, Nobody came yet]
+  note: By the clock, nights and weekends included.
+  rows:
+    reply: The bot's reply
+    case: Staff to take a case
+    approval_asked: An approval
+    outcome_asked: Staff to check a write
+writes:
+  title: Writes
+  columns: [Task, Done, Failed, Unknown, Stopped by the recheck]
+  empty: No write was attempted.
+  note: A write that was unknown is counted again when it is settled.
+unknown:
+  title: Writes that are still unknown
+  columns: [Confirmed, Task, Person, Reference]
+  note: "In all: {unknown:,}, from any period. Each may or may not have happened: staff or `frontdesk resolve` must say."
+troubles:
+  title: The latest failed and unknown writes
+  columns: [When, Task, Outcome, Reference, Reason]
+  note: "`frontdesk log DESK REFERENCE` tells the story of each."
+model:
+  title: The model
+  columns: [Figure, Value]
+  empty: No model was used in this period.
+articles:
+  title: Articles to write
+  columns: [Asked, Question, Also asked as]
+  empty: No question went unanswered.
+  note: Questions that found no answer, or whose answer did not help. These groups hold {shown:,} of {total:,}.

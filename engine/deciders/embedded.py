@@ -54,8 +54,9 @@ class Embedded:
         """The task, with whatever the message gives of its fields."""
         task = turn.task_named(name)
         answers = find(task.fields, heard.text, turn.context(heard.day))
+        story = _without_name(task, heard.text)
         for key, field in task.fields.items():
-            if field.options and key not in answers and (meant := await meaning_of(self.knowledge, field, heard.text)):
+            if field.options and key not in answers and (meant := await meaning_of(self.knowledge, field, story)):
                 answers[key] = meant
         return Request(name, answers)
 
@@ -137,6 +138,13 @@ class Embedded:
         if not sure and turn.wording.finds("correction", part):
             return None
         return last if not sure and _codes_in(turn, last, part.split()[0]) else name  # "refund A-1 and A-2"
+
+
+def _without_name(task: Task, text: str) -> str:
+    """The word that asks for a task chooses none of its options: "I need access" does not mean "full access"."""
+    names = set(f"{task.name.replace('_', ' ')} {task.title_in('en')}".casefold().split())
+    words = (word for word in text.split() if len(word) < 4 or word.casefold().strip(".,!") not in names)
+    return " ".join(word for word in words if not any(map(str.isdigit, word)) or not word.isascii())
 
 
 def _codes_in(turn: Turn, task: str, text: str) -> dict[str, Reading]:

@@ -63,9 +63,12 @@ class Serve:
     async def __aexit__(self, *_):
         await self.kill()
 
+    async def spawn(self):
+        return await launch(self.program, ("serve", self.desk), self.settings)
+
     async def launch(self):
         """Start, without waiting until it serves."""
-        self.process = await launch(self.program, ("serve", self.desk), self.settings)
+        self.process = await self.spawn()
         self._unread, self._reading = len(self.log), asyncio.create_task(self._read())
 
     async def start(self):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
-from engine.events import File, Place, Pressed, Said
+from engine.events import File, Person, Place, Pressed, Said
 from engine.messages import Content
 
 
@@ -39,6 +39,14 @@ class Undeliverable(Exception):
 @dataclass
 class Moved(Exception):
     chat: str
+
+
+@runtime_checkable
+class Verifier(Protocol):
+    """A channel whose events may have to be acknowledged before it knows who is there."""
+
+    async def verify(self, person: Person, place: Place) -> tuple[Person, Place]:
+        """Waits some seconds for the platform. The person is still unverified if it does not say."""
 
 
 class Channel(Protocol):

@@ -10,7 +10,7 @@ from tasks.desk import Desk
 def audiences_of(desk: Desk, person: Person, place: Place) -> list[frozenset[str]]:
     """For each kind of reader in the place, the audiences that they belong to."""
     readers = [] if person.outsider and place.private else [place.channel]
-    if person.outsider or (place.outsiders and place.channel == "slack"):
+    if person.outsider or person.unverified or (place.outsiders and place.channel == "slack"):
         readers.append("slack_guests")
     audiences = desk.profile.audiences.items()
     return [frozenset(name for name, audience in audiences if reader in audience.channels) for reader in readers]

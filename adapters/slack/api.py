@@ -20,6 +20,7 @@ BAD_TOKEN = frozenset(
 )
 PASSING = frozenset({"internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org"})
 SLOW_DOWN = frozenset({"ratelimited", "rate_limited", "message_limit_exceeded"})
+NO_SUCH_METHOD = ("Slack answered unknown_method", "Slack answered HTTP 404")  # only from a server that imitates it
 
 
 class Api:

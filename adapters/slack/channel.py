@@ -20,7 +20,7 @@ from adapters.slack.reading import OUTSIDE_THREAD, Reader
 from adapters.slack.receiving import Endpoint, SocketMode
 from adapters.splitting import split
 from adapters.wire import check_size
-from engine.events import File, Place
+from engine.events import File, Person, Place
 from engine.messages import Content
 
 WORKING, DELIVERED = "eyes", "white_check_mark"  # reactions: an ordinary bot has no typing signal
@@ -71,12 +71,16 @@ class Slack:
     async def diagnose(self, staff_chats: Sequence[str], other_chats: Sequence[str] = ()) -> list[str]:
         return await diagnose(self._api, self._directory, self._receiver, staff_chats, other_chats)
 
+    async def verify(self, person: Person, place: Place) -> tuple[Person, Place]:
+        return await self._directory.settle(person, place)
+
     def split(self, content: Content) -> list[Content]:
         return split(content, TEXT_LENGTH, escaped_length)
 
     async def post(self, place: Place, content: Content) -> str:
         await self._wait_to_send(place.chat)
-        posted = await _show(content, partial(self._api.client.chat_postMessage, **_address(place)))
+        address = _address(place) | ({"reply_broadcast": True} if content.loud and place.thread else {})
+        posted = await _show(content, partial(self._api.client.chat_postMessage, **address))
         if answered := self._answered.get((place.chat, place.thread)):
             answered.set()
         return str(posted["ts"])

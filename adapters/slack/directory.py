@@ -6,20 +6,22 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from cachetools import LRUCache, TTLCache
+from cachetools import TTLCache
+from msgspec.structs import replace
 
-from adapters.channel import TryLater
+from adapters.channel import TryLater, Undeliverable
 from adapters.errands import Errands, if_possible
-from adapters.slack.api import Api, attempt
+from adapters.slack.api import NO_SUCH_METHOD, Api, attempt
 from adapters.slack.payloads import Identity, User
 from adapters.wire import read_as
-from engine.events import Person
+from engine.events import Person, Place
 
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 1.0  # of the 3 that Slack allows for an acknowledgement; a burst of events needs the rest
 LOOKUP_SECONDS = 60
-RETRY_SECONDS = 5
+SETTLE_SECONDS = 5  # how much longer a turn waits, once the event has been acknowledged
+RETRY_SECONDS = 2
 REMEMBERED = 20_000
 CALLS_AT_ONCE = 64  # of each kind, so that slow look-ups leave connections free for replies
 FEW_MEMBERS = 30  # for more, reading the list of all users takes fewer calls than asking about each
@@ -30,14 +32,14 @@ class Lookups(Generic[T]):
     """Recent answers to one kind of question. All who ask at once share one call."""
 
     def __init__(
-        self, ask: Callable[[str], Awaitable[T | None]], seconds: float, errands: Errands, clock: Callable[[], float]
+        self, ask: Callable[[str], Awaitable[T]], seconds: float, errands: Errands, clock: Callable[[], float]
     ) -> None:
         self._ask = ask
         self._errands = errands
         self._calls: TTLCache[str, tuple[asyncio.Task[T | None], asyncio.Task[Any]]] = TTLCache(
             REMEMBERED, seconds, clock
         )
-        self._failed: TTLCache[str, bool] = TTLCache(REMEMBERED, RETRY_SECONDS, clock)
+        self._failed: TTLCache[str, str | None] = TTLCache(REMEMBERED, RETRY_SECONDS, clock)
         self._slots = asyncio.Semaphore(CALLS_AT_ONCE)
 
     def _start(self, key: str) -> tuple[asyncio.Task[T | None], asyncio.Task[Any]]:
@@ -57,6 +59,15 @@ class Lookups(Generic[T]):
     async def eventually(self, key: str) -> T | None:
         return await asyncio.shield(self._start(key)[0])
 
+    async def insist(self, key: str) -> None:
+        """Ask until Slack answers or refuses."""
+        while await self.eventually(key) is None and not self.refusal(key):  # noqa: ASYNC110 (a retry)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    def refusal(self, key: str) -> str | None:
+        """Why the last call failed, if asking again cannot help."""
+        return self._failed.get(key)
+
     def forget(self, key: str | None = None) -> None:
         if key is None:
             self._calls.clear()
@@ -64,11 +75,13 @@ class Lookups(Generic[T]):
             self._calls.pop(key, None)
 
     async def _call(self, key: str) -> T | None:
-        async with self._slots:
-            answer = await if_possible(self._ask(key), LOOKUP_SECONDS)
-        if answer is None:
-            self._failed[key] = True
-        return answer
+        self._failed.pop(key, None)
+        try:
+            async with self._slots, asyncio.timeout(LOOKUP_SECONDS):
+                return await self._ask(key)
+        except (TryLater, Undeliverable, TimeoutError) as error:
+            self._failed[key] = error.reason if isinstance(error, Undeliverable) else None
+            return None
 
 
 class Directory:
@@ -77,22 +90,30 @@ class Directory:
         self._people = Lookups(self._profile, 300, errands, clock)
         self._staff_only = Lookups(self._has_only_employees, 60, errands, clock)
         self._employees = Lookups(self._all_employees, 600, errands, clock)
-        self._outsiders: LRUCache[str, Person] = LRUCache(REMEMBERED)
+
+    async def identify(self, seen: Person, where: Place) -> tuple[Person, Place]:
+        """What an event shows, improved by what Slack can tell in time. What it cannot leaves the person unverified."""
+        staff_only: bool | None = True
+        if where.private:
+            person = await self.person(seen)
+        else:
+            person, staff_only = await asyncio.gather(self.person(seen), self._staff_only.soon(where.chat))
+        if staff_only is None and not self._staff_only.refusal(where.chat):
+            return replace(person, unverified=True), where
+        return person, replace(where, outsiders=where.outsiders or person.outsider or not staff_only)
+
+    async def settle(self, person: Person, place: Place) -> tuple[Person, Place]:
+        """The same, with more patience."""
+        waits = [self._people.insist(_user_id(person))]
+        if not place.private:
+            waits.append(self._staff_only.insist(place.chat))
+        await if_possible(asyncio.gather(*waits), SETTLE_SECONDS)
+        return await self.identify(person, place)
 
     async def person(self, seen: Person) -> Person:
-        """As the profile has it, else as the event showed. A failed look-up never promotes a known outsider."""
-        found = await self._people.soon(seen.id.removeprefix("slack:"))
-        if found is None:
-            return self._outsiders.get(seen.id, seen)
-        if found.outsider:
-            self._outsiders[seen.id] = found
-        else:
-            self._outsiders.pop(seen.id, None)
-        return found
-
-    async def is_staff_only(self, channel: str) -> bool:
-        """False also when Slack cannot tell in time."""
-        return bool(await self._staff_only.soon(channel))
+        """As the profile has it, else as the event showed. A guest's events look like an employee's."""
+        found = await self._people.soon(_user_id(seen))
+        return found or replace(seen, unverified=self._people.refusal(_user_id(seen)) not in NO_SUCH_METHOD)
 
     async def has_known_outsiders(self, channel: str) -> bool:
         return await self._staff_only.eventually(channel) is False
@@ -109,15 +130,17 @@ class Directory:
                     self._staff_only.forget()
                     self._employees.forget()
 
-    async def _profile(self, user_id: str) -> Person | None:
+    async def _profile(self, user_id: str) -> Person:
         answer = await attempt(self._api.client.users_info(user=user_id, include_locale=True))
         user = read_as(User, answer.get("user"))
-        return _describe(user, await self._api.me()) if user else None
+        if user is None:
+            raise Undeliverable("Slack's answer holds no profile" if "user" in answer.data else NO_SUCH_METHOD[0])
+        return _describe(user, await self._api.me())
 
-    async def _has_only_employees(self, channel: str) -> bool | None:
+    async def _has_only_employees(self, channel: str) -> bool:
         info = (await attempt(self._api.client.conversations_info(channel=channel))).get("channel")
         if not isinstance(info, dict):
-            return None
+            raise Undeliverable("Slack did not describe the channel")
         if any(map(info.get, SHARED_FLAGS)) or (info.get("is_shared") and not info.get("is_org_shared")):
             return False
         members = {
@@ -126,15 +149,23 @@ class Directory:
         members.discard((await self._api.me()).user_id)
         if len(members) > FEW_MEMBERS:
             members -= await self._employees.eventually("") or set()
-        people = await asyncio.gather(*map(self._people.eventually, list(members)[:FEW_MEMBERS]))
+        few = list(members)[:FEW_MEMBERS]
+        people = await asyncio.gather(*map(self._people.eventually, few))
         if any(person and person.outsider for person in people):
             return False
-        return True if len(members) <= FEW_MEMBERS and all(people) else None
+        if len(members) <= FEW_MEMBERS and all(people):
+            return True
+        refused = self._employees.refusal("") or any(map(self._people.refusal, few))
+        raise (Undeliverable if refused else TryLater)("Slack did not describe every member")
 
     async def _all_employees(self, _: str) -> set[str]:
         me = await self._api.me()
         users = (read_as(User, member) async for member in _members(self._api.client.users_list))
         return {user.id async for user in users if user and not _describe(user, me).outsider}
+
+
+def _user_id(person: Person) -> str:
+    return person.id.removeprefix("slack:")
 
 
 async def _members(page: Callable[..., Awaitable[Any]]) -> AsyncIterator[Any]:

@@ -7,7 +7,6 @@ from typing import Any, Literal
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
-from msgspec.structs import replace
 
 from adapters.channel import Arrival
 from adapters.slack.api import Api
@@ -93,15 +92,9 @@ class Reader:
         return _arrival(f"{user.id}:{pressed.button}:{action.action_ts}:{press.trigger_id or new_id()}", pressed)
 
     async def _who_and_where(self, seen: Person, where: Place) -> tuple[Person, Place]:
-        """What the event shows, improved by what the directory can tell in time."""
-        directory = self._directory
         # One at a time, or a message that finds the answers ready would overtake the one that waited for them.
         async with self._queues.setdefault((seen.id, where.chat), asyncio.Lock()):
-            if where.private:
-                person, staff_only = await directory.person(seen), True
-            else:
-                person, staff_only = await asyncio.gather(directory.person(seen), directory.is_staff_only(where.chat))
-        return person, replace(where, outsiders=where.outsiders or person.outsider or not staff_only)
+            return await self._directory.identify(seen, where)
 
 
 def _arrival(detail: str, event: Said | Pressed) -> Arrival:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from time import perf_counter
 
-from engine.agent import Agent
+from msgspec import structs
 
-from adapters.channel import Channel, Moved, TryLater, Undeliverable
+from adapters.channel import Channel, Moved, TryLater, Undeliverable, Verifier
 from bot.notices import Operator
 from bot.store import effects, flags, inbox, outbox, people, turns
 from bot.store.database import Database, Unavailable
@@ -19,7 +19,8 @@ from bot.store.pending import Job
 from bot.store.turns import Waiting
 from bot.workers.jobs import Jobs
 from bot.workers.sends import Sends
-from engine.events import Event, Pressed, Refused, Said, StaffPressed
+from engine.agent import Agent
+from engine.events import Event, Linked, Pressed, Refused, Said, StaffPressed
 from engine.ports import Resolve, TurnResult
 from engine.session import Session
 
@@ -121,7 +122,19 @@ class Turns:
 
     async def _ask(self, agent: Agent, session: Session, events: list[Event], person: str | None) -> TurnResult:
         async with asyncio.timeout(LONGEST_TURN_SECONDS):
+            if session.owner != "taken":
+                events = await self._verified(events)
             return await agent.turn(session, events, await people.standing(self.db, person), self.sends)
+
+    async def _verified(self, events: list[Event]) -> list[Event]:
+        """Settle who is there, if the platform could not say before it had to be acknowledged. The last word counts."""
+        last = next((event for event in reversed(events) if isinstance(event, Said | Pressed | Linked)), None)
+        if last and last.person.unverified:
+            channel = self.sends.courier.channels.get(last.place.channel)
+            if isinstance(channel, Verifier):
+                person, place = await channel.verify(last.person, last.place)
+                return [structs.replace(last, person=person, place=place) if each is last else each for each in events]
+        return events
 
     def _burst_left(self, said: Said, wait: timedelta) -> float:
         if said.text.startswith("/") or said.received is None:

@@ -10,7 +10,7 @@ from adapters.slack.directory import Directory
 from engine.events import File, Person, Place
 from engine.messages import Button, Content
 from tests.fakes.inbox import FakeInbox, running
-from tests.fakes.platform import Attachment
+from tests.fakes.platform import Attachment, Refusal
 from tests.fakes.slack import BOT, BOT_TOKEN, FakeSlack, sign
 
 CARD = Content("Sure?", buttons=(Button("c.yes", "Confirm"),))
@@ -156,10 +156,12 @@ async def test_an_employee_who_is_made_a_guest_is_one_at_once(fake, inbox, chann
 
 
 @pytest.mark.parametrize("method", ["conversations.info", "conversations.members", "users.info"])
-async def test_a_channel_that_cannot_be_checked_has_outsiders(fake, inbox, channel, method):
-    fake.fail(method, "5xx", times=9)
+@pytest.mark.parametrize("fault", ["5xx", Refusal("missing_scope")], ids=["passing", "lasting"])
+async def test_a_channel_that_cannot_be_checked_is_not_taken_to_be_staff_only(fake, inbox, channel, method, fault):
+    fake.fail(method, fault, times=9)
     await fake.user(1, fake.room()).say("hello")
-    assert (await inbox.next_event()).place.outsiders
+    said = await inbox.next_event()
+    assert said.person.unverified if fault == "5xx" else said.place.outsiders
 
 
 async def test_hanging_look_ups_hold_up_neither_acknowledgements_nor_replies(fake, inbox, channel, monkeypatch):
@@ -183,7 +185,7 @@ async def test_profiles_are_read_again_later_and_a_failure_promotes_no_guest(fak
 
     fake.profiles["U1"]["is_restricted"], now = False, 301
     fake.fail("users.info", "429")
-    assert (await directory.person(seen)).outsider
+    assert (await directory.person(seen)).unverified
     now += 6
     assert not (await directory.person(seen)).outsider
     await api.pool.close()

@@ -11,7 +11,7 @@ from engine.forms.cards import close, end_review, is_void, withdraw
 from engine.forms.filling import advance, bring_forward, carry_on
 from engine.ports import Resolve
 from engine.session import Card, Form, Review
-from engine.staff.reviews import ask_approval, wake_review
+from engine.staff.reviews import ask_approval, tell_approvers, wake_review
 from engine.states import On, State
 from engine.turn import Turn
 
@@ -78,7 +78,9 @@ def approve(turn: Turn, form: Form, card: Card, review: Review, by: Person) -> N
 
 def decline(turn: Turn, form: Form, card: Card, by: Person) -> None:
     turn.log("approval", proposal=card.proposal.id, by=by.id, approved=False)
-    end_review(turn, form, turn.staff_words("declined_by", name=by.name or by.id))
+    status = turn.staff_words("declined_by", name=by.name or by.id)
+    end_review(turn, form, status)
+    tell_approvers(turn, card, status)
     close(turn, form, "declined", why="card_declined")
     turn.say(options=turn.ask_team(), heading=turn.words("declined", title=turn.title(form.task)))
 

@@ -24,6 +24,7 @@ from engine.messages import conversation_of
 
 MAX_TEXT_CHARS = 40_000  # the longest message that Slack carries
 LINK = re.compile(rf"(?:/start|/?link)\s+({people.LINK_PATTERN})", re.IGNORECASE)
+TO_A_COLLEAGUE = re.compile(r"@(?!(here|channel|everyone)\b)\w+[,:]?\s+[^@\s]")  # a name alone may be an answer
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 Routed = tuple[str, list[Change]] | None  # the conversation whose turn it is, and what to store
@@ -63,7 +64,7 @@ class Intake:
     async def _route(self, arrival: Arrival) -> Routed:
         event = arrival.event
         teams = self.agent().desk.profile.teams.values()
-        if any(self.flags.current(team.desk) == event.place.address for team in teams):
+        if any(self.flags.current(team.desk) == self.flags.current(event.place.address) for team in teams):
             if isinstance(event, Pressed):
                 drawn_by = conversation_of(_storable(event.button))
                 if drawn_by != arrival.conversation and await turns.exists(self.db, drawn_by):
@@ -84,6 +85,8 @@ class Intake:
         said = arrival.event
         if isinstance(said, Pressed) or said.addressed:
             return True
+        if TO_A_COLLEAGUE.match(said.text):
+            return False
         place = said.place
         in_slack_thread = place.channel == "slack" and place.thread != said.ref
         if in_slack_thread or (said.edited and place.channel == "slack"):

@@ -150,7 +150,9 @@ class Sends:
             await self.operator.tell("staff_unreachable", about=message.to.desk, desk=message.to.desk, reason=reason)
 
     def _undelivered(self, letter: Letter, post: Post, reason: str) -> Change:
-        return inbox.add(letter.conversation, Undelivered(post.id, reason), self.clock())
+        return inbox.add(
+            letter.conversation, Undelivered(post.id, reason, post.relays and post.relays[0]), self.clock()
+        )
 
     # The rest is `engine.ports.Records`.
 

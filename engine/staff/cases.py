@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from engine.events import Person, Said, Undelivered
 from engine.forms.cards import Rows, close, staff_rows, transcript
-from engine.messages import Content, Post, Rewrite, new_id
+from engine.messages import Button, Content, Post, Rewrite, new_id
 from engine.session import ByStaff, Case, Chase, Form, Line
 from engine.staff.chasing import remind, start_chase, when_back
 from engine.turn import Turn
@@ -16,6 +16,7 @@ from tasks.hours import next_opening
 
 CASE_LIFE = timedelta(days=14)  # without a word from staff, so that a forgotten case cannot mute the bot for ever
 SUMMARY_CHARS = 300
+ALBUM_SPAN = timedelta(seconds=2)  # an album comes as one message a file, and only one has the caption
 
 _NOTE = re.compile(r"\W*(note|nota|备注)\W{0,2}[:：]", re.IGNORECASE)
 
@@ -78,18 +79,28 @@ def _open_case(turn: Turn, team: str, rows: Rows, urgent: bool) -> None:
 def _add_to_case(turn: Turn, case: Case, team: str, rows: Rows, urgent: bool) -> None:
     """One conversation has one case. Another team's matter is raised in that team's channel as well."""
     heading = turn.staff_words("case_now_urgent" if urgent else "case_more")
-    turn.tell_staff(case.chase.team, case.id, Content(heading=heading, rows=rows))
+    _announce(turn, case, Content(heading=heading, rows=rows, loud=urgent and not case.urgent))
     if team != case.chase.team:
         elsewhere = turn.staff_words("case_elsewhere", team=case.chase.team)
         turn.tell_staff(team, new_id(), Content(elsewhere, heading, (*rows, *who_rows(turn))))
-    case.urgent |= urgent
+    if urgent and not case.urgent:
+        _mark_urgent(turn, case)
     if case.taker:
         return
-    handed_back = case.chase.due is None
+    handed_back = turn.session.owner == "bot"
     if handed_back:
         case.chase, case.lapses = start_chase(turn, case.chase.team), _lapses(turn)
         _show_status(turn, case, turn.staff_words("case_queued_again"), "take", "close")
     turn.say(when_back(turn) if handed_back else "", heading=turn.words("already_queued"))
+
+
+def _mark_urgent(turn: Turn, case: Case) -> None:
+    label = turn.staff_words("row_urgency")
+    rows = tuple((name, turn.staff_words("urgent") if name == label else value) for name, value in case.content.rows)
+    heading = turn.staff_words("case_urgent", name=turn.person.name or turn.person.id)
+    case.urgent, case.content = True, replace(case.content, heading=heading, rows=rows)
+    if case.taker is None:
+        _redraw(turn, case, turn.staff_words("case_how"), turn.staff_buttons(case.id, "take", "close"))
 
 
 def keep_staff_posted(turn: Turn) -> None:
@@ -144,7 +155,7 @@ def wake_case(turn: Turn, case: Case) -> None:
 
 def relay(turn: Turn, case: Case, said: Said) -> None:
     """Send the taker's message to the person. Notes, and everybody else's messages, stay inside."""
-    if case.taker is None or said.person.id != case.taker.id or _NOTE.match(said.text):
+    if case.taker is None or said.person.id != case.taker.id or _is_note(case, said):
         return
     if said.edited:
         _announce(turn, case, Content(turn.staff_words("edit_not_relayed")))
@@ -157,10 +168,20 @@ def relay(turn: Turn, case: Case, said: Said) -> None:
         _announce(turn, case, Content(turn.staff_words("relayed_masked", text=said.text)))
 
 
+def _is_note(case: Case, said: Said) -> bool:
+    if _NOTE.match(said.text):
+        case.noted_at = said.at if said.files else None
+        return True
+    return not said.text and case.noted_at is not None and abs(said.at - case.noted_at) <= ALBUM_SPAN
+
+
 def report_undelivered(turn: Turn, event: Undelivered) -> None:
     turn.log("undelivered", message=event.message, reason=event.reason)
+    content = Content(heading=turn.staff_words("not_delivered", reason=event.reason))
     if case := turn.session.case:
-        _announce(turn, case, Content(heading=turn.staff_words("not_delivered", reason=event.reason)))
+        _announce(turn, case, content)
+    elif event.relayed_from:  # a last word, followed at once by Close
+        turn.result.messages.append(Post(new_id(), event.relayed_from, content))
 
 
 def _lapses(turn: Turn) -> datetime:
@@ -171,6 +192,10 @@ def _show_status(turn: Turn, case: Case, status: str, *answers: ByStaff) -> None
     """In the thread, and on the case's first message, which is all that the channel shows."""
     buttons = turn.staff_buttons(case.id, *answers)
     _announce(turn, case, Content(status, buttons=buttons))
+    _redraw(turn, case, status, buttons)
+
+
+def _redraw(turn: Turn, case: Case, status: str, buttons: tuple[Button, ...]) -> None:
     turn.result.messages.append(Rewrite(case.post, replace(case.content, text=status, buttons=buttons)))
 
 

@@ -25,7 +25,7 @@ def remind(turn: Turn, chase: Chase, thread: str) -> None:
     if opening := next_opening(turn.desk.profile, turn.now):
         chase.due = opening
         return
-    turn.tell_staff(chase.team, thread, Content(heading=turn.staff_words("reminder")))
+    turn.tell_staff(chase.team, thread, Content(heading=turn.staff_words("reminder"), loud=True))
     turn.log("reminder", team=chase.team)
     chase.sent += 1
     chase.due = _next_reminder(turn, chase.team, chase.sent)

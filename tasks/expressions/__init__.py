@@ -3,7 +3,7 @@
 A scope holds the values that they may name, with `_language`, `_currency` and `_timezone` for the helpers.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -56,6 +56,11 @@ def names(tree: Tree) -> frozenset[str]:
 
 def condition_names(condition: str) -> frozenset[str]:
     return parse_condition(condition).names
+
+
+def paths(tree: Tree, conditions: Iterable[str] = ()) -> frozenset[str]:
+    """Every variable and part of one, such as `order.status`, that these templates and conditions use."""
+    return frozenset().union(*(each.paths for each in (*_templates(tree), *map(parse_condition, conditions))))
 
 
 def is_template(value: object) -> bool:

@@ -6,8 +6,8 @@ from bot.story import Entry
 
 
 def share(part: int, whole: int) -> str:
-    """Rounded down, so that 100% means all."""
-    return f"{part * 1000 // whole / 10:g}%" if whole else "–"
+    """100% means all: nothing less is rounded up to it."""
+    return f"{min(round(100 * part / whole, 1), 100 if part == whole else 99.9):g}%" if whole else "–"
 
 
 @dataclass

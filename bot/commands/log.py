@@ -85,9 +85,8 @@ async def _list(found: AsyncIterator[Conversation], desk: Desk, options: Options
         latest = [*ended, *requests.rest(utc_now().timestamp())][-3:]
         texts = [event.text for turn in conversation.turns for event in turn.events if isinstance(event, Said)]
         opening = next((text for text in texts if text and not text.startswith("/")), "")
-        show(
-            f"{conversation.session.id}  {conversation.turns[-1].at.astimezone(zone):%Y-%m-%d %H:%M}  {_who(conversation)}"
-        )
+        active_at = conversation.turns[-1].at.astimezone(zone)
+        show(f"{conversation.session.id}  {active_at:%Y-%m-%d %H:%M}  {_who(conversation)}")
         for line in one_line(opening, 100), "; ".join(f"{each.about}: {each.outcome}" for each in latest):
             if line:
                 show(f"    {line}")

@@ -54,8 +54,8 @@ def _drawn(table: Table) -> str:
     console = Console(markup=False, emoji=False, highlight=False, color_system=None)
     console.width = console.width if console.is_terminal else PIPE_WIDTH
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column, cell in zip(table.columns, next(iter(table.rows), ()), strict=False):
-        grid.add_column(column, justify="right" if isinstance(cell, int) else "left", overflow="fold")
+    for column, is_numeric in zip(table.columns, table.numeric, strict=False):
+        grid.add_column(column, justify="right" if is_numeric else "left", overflow="fold")
     for row in table.rows:
         grid.add_row(*(f"{cell:,}" if isinstance(cell, int) else cell for cell in row))
     with console.capture() as drawn:

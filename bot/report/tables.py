@@ -1,5 +1,6 @@
 """The figures as tables of text, which the terminal and the page both show."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from tasks.loader.yaml_file import read_yaml
 WORDINGS_GROUPED = 1_000  # the commonest; grouping compares each with every other
 GROUPS_SHOWN = 20
 
+_FIGURE = re.compile(r"[\d.]+(%| s| min| h| days)?|–")
+
 Cell = str | int
 
 
@@ -29,6 +32,11 @@ class Table:
     columns: list[str]
     rows: list[Sequence[Cell]]
     note: str  # beneath the rows, or in their place
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it is set flush right."""
+        return [all(_FIGURE.fullmatch(str(cell)) for cell in column) for column in zip(*self.rows, strict=True)]
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ channels:
   columns: [Channel, Requests]
 waits:
   title: Waiting times
-  columns: [Waiting for, Times, Half within, 9 in 10 within, Longest, Nobody came yet]
+  columns: [Waiting for, Times, Half within, 9 in 10 within, Longest, "Never, or not yet"]
   note: By the clock, nights and weekends included.
   rows:
     reply: The bot's reply
@@ -34,11 +34,11 @@ writes:
 unknown:
   title: Writes that are still unknown
   columns: [Confirmed, Task, Person, Reference]
-  note: "In all: {unknown:,}, from any period. Each may or may not have happened: staff or `frontdesk resolve` must say."
+  note: "In all: {unknown:,}, from any period. Each may or may not have happened: staff or the operator must say."
 troubles:
   title: The latest failed and unknown writes
   columns: [When, Task, Outcome, Reference, Reason]
-  note: "`frontdesk log DESK REFERENCE` tells the story of each."
+  note: "For the story of one, run: frontdesk log DESK REFERENCE"
 model:
   title: The model
   columns: [Figure, Value]

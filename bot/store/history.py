@@ -40,7 +40,7 @@ _RECENT = (
     .where(sessions.c.active_at >= bindparam("since"), sessions.c.active_at <= bindparam("at"))
     .where(or_(sessions.c.active_at < bindparam("at"), sessions.c.conversation < bindparam("name")))
     .order_by(*(column.desc() for column in _ORDER))
-    .limit(PAGE)
+    .limit(bindparam("most", type_=Integer))
 )
 _RECENT_OF = _RECENT.where(sessions.c.person == bindparam("person"))
 _WROTE_AT = select(func.min(inbox.c.at)).where(
@@ -55,7 +55,7 @@ _ROWS = (
     )
     .where(log.c.at >= bindparam("since"))
     .order_by(log.c.conversation, log.c.turn)
-    .limit(10 * PAGE)
+    .limit(bindparam("most", type_=Integer))
 )
 
 
@@ -114,8 +114,8 @@ async def conversations(
 ) -> AsyncIterator[Conversation]:
     """Those active since then, the latest first, read a page at a time."""
     statement, whose = (_RECENT_OF, {"person": person}) if person else (_RECENT, {})
-    at, name = inf, ""
-    while page := await db.read(statement, None, since=since.timestamp() if since else 0, at=at, name=name, **whose):
+    start, at, name = since.timestamp() if since else 0, inf, ""
+    while page := await db.read(statement, None, since=start, at=at, name=name, most=PAGE, **whose):
         at, name = page[-1]
         for found in await asyncio.gather(*(conversation(db, each) for _, each in page)):
             if found:
@@ -124,8 +124,8 @@ async def conversations(
 
 async def log_rows(db: Database, since: datetime | None = None) -> AsyncIterator[LogRow]:
     """Every turn since then, a conversation's together and in order, read a page at a time."""
-    name, number = "", 0
-    while page := await db.read(_ROWS, since=since.timestamp() if since else 0, name=name, number=number):
+    start, name, number = since.timestamp() if since else 0, "", 0
+    while page := await db.read(_ROWS, since=start, name=name, number=number, most=10 * PAGE):
         name, number, *_ = page[-1]
         for of, _, at, entries, person, wrote_at in page:
             yield LogRow(of, person or "", at, wrote_at, loads(entries))

@@ -4,7 +4,8 @@ import random
 from collections.abc import Iterator
 from itertools import product
 
-ORDER, PAID = "A-1001", "49.90"
+ORDER, PAID, RECEIPT = "A-1001", "49.90", "Refund R-"
+BY_THE_MODEL = "Certainly."  # how the stand-in begins an answer, which the embedded decider would not
 
 GREETINGS = ["Hi", "Hello", "Good morning", "Good evening", "Hey there", "Dear shop"]
 NAMES = """Ana Ben Carla Dev Elif Femi Greta Hugo Ines Jon Kim Lena Marc Nora Omar Pia Quinn Rosa Sam Tara Uma Vic Wen
@@ -46,20 +47,25 @@ class Customers:
         self._complaints, self._questions = complaints(), questions()
 
     async def refund(self, bot, user):
-        """Three turns: the request, the order number, and Confirm."""
+        """Three turns: the request, the order number, and Confirm. The shop's books are checked too."""
+        await self.request_refund(bot, user)
+        expect("<0.00>", f"<{await bot.refunded(user)}>")
+        expect(RECEIPT, await bot.confirm(user))
+        expect(f"<{PAID}>", f"<{await bot.refunded(user)}>")
+
+    async def request_refund(self, bot, user):
         expect("order number", await bot.say(user, next(self._complaints)))
         expect(PAID, await bot.say(user, ORDER))
-        expect("0.00", await bot.refunded(user), whole=True)
-        expect("Refund R-", await bot.confirm(user))
-        expect(PAID, await bot.refunded(user), whole=True)
 
     async def ask(self, bot, user, turns=3):
         """Free text that needs the model and an article, every turn."""
         for _ in range(turns):
             question, fact = next(self._questions)
-            expect(fact, await bot.say(user, question))
+            reply = await bot.say(user, question)
+            expect(fact, reply)
+            expect(BY_THE_MODEL, reply)
 
 
-def expect(words, got, whole=False):
-    if words != str(got) if whole else words not in got:
+def expect(words, got):
+    if words not in got:
         raise AssertionError(f"expected {words!r}, got {got!r}")

@@ -1,7 +1,6 @@
 """The demo shop in the real service, behind a channel that hands each reply straight to its customer."""
 
 import asyncio
-from collections import defaultdict
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import timedelta
@@ -37,7 +36,7 @@ class Direct(Textual):
 class Frontdesk:
     def __init__(self, service, channel):
         self.service, self.channel = service, channel
-        self.confirm_buttons = defaultdict(str)
+        self.confirm_buttons = {}
 
     async def say(self, user, text):
         return await self._exchange(user, Said, uuid4().hex[:10], text)
@@ -62,12 +61,12 @@ class Frontdesk:
 
 
 @asynccontextmanager
-async def opened(database, model_url, clock=utc_now, bursts=False):
-    """With default settings, but for `burst_wait: 0` unless `bursts` is set."""
+async def opened(database, model, clock=utc_now, bursts=False):
+    """`model` is its environment variables. It has default settings, but for `burst_wait: 0` unless `bursts` is set."""
     desk = load_desk(bundled.folder("shop"))
     if not bursts:
         desk = replace(desk, profile=desk.profile.model_copy(update={"burst_wait": timedelta(0)}))
-    settings = Settings(desk.folder, {"FRONTDESK_MODEL": "stand-in", "OPENAI_BASE_URL": model_url})
+    settings = Settings(desk.folder, model)
     agent, channel = build_agent(desk, settings, clock), Direct()
     if agent.knowledge.notice:
         raise SystemExit(agent.knowledge.notice)

@@ -3,11 +3,10 @@
 import os
 import platform
 import sqlite3
-import sys
 from contextlib import closing
 from statistics import median
 
-FRONTDESK = [sys.executable, "-c", "from bot.cli import app; app()"]
+import psutil
 
 
 def table(title, header, rows):
@@ -36,3 +35,7 @@ def stored_bytes(database):
             connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
         )
     return (pages - free) * size
+
+
+def cpu_seconds(*servers):
+    return sum(sum(psutil.Process(server.process.pid).cpu_times()[:2]) for server in servers)

@@ -18,7 +18,7 @@ from uuid import uuid4
 from aiohttp import web
 from msgspec import json
 
-from benchmarks.conversations import DAMAGE, FACTS, ITEMS, ORDER, PAID
+from benchmarks.conversations import BY_THE_MODEL, DAMAGE, FACTS, ITEMS, ORDER, PAID
 
 BLOCK_CHARS = 128  # servers cache a prompt in whole blocks
 PASSAGE = re.compile(r"<<<article id: (\S+)\n.*\n([^>]*)\n>>>")
@@ -28,7 +28,8 @@ FACT_FOR = {question.format(item): fact for question, fact in FACTS.items() for 
 def answer(message, context):
     """The passage that answers the question, with its article, if the prompt shows it."""
     fact = next((fact for question, fact in FACT_FOR.items() if question in message), None)
-    return next(((text, article) for article, text in PASSAGE.findall(context) if fact and fact in text), None)
+    passages = (passage for passage in PASSAGE.findall(context) if fact and fact in passage[1])
+    return next(((f"{BY_THE_MODEL} {text}", article) for article, text in passages), None)
 
 
 def by_steps(messages):
@@ -108,6 +109,9 @@ class StandIn:
 
     def url(self, latency=0):
         return f"{self.root}/{latency}/v1"
+
+    def environ(self, latency=0):
+        return {"FRONTDESK_MODEL": "stand-in", "OPENAI_BASE_URL": self.url(latency)}
 
     def take_tally(self):
         """Calls and prompt tokens since the last time."""

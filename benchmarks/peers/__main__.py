@@ -19,10 +19,10 @@ from multiprocessing import get_context
 from statistics import median
 
 from benchmarks.conversations import questions
-from benchmarks.measuring import FRONTDESK, machine, spread, table, verdict
+from benchmarks.measuring import machine, spread, table, verdict
 from benchmarks.peers.trials import PEERS, TURNS, Trial, measure
 from benchmarks.stand_in import stand_in
-from tests.bot.shop_desk import environment
+from tests.fakes.serving import FRONTDESK, environment
 
 US = "Frontdesk"
 BUSY, ALONE = Trial("refund", 100, at_once=100), Trial("refund", 20, at_once=1)
@@ -102,7 +102,7 @@ def slow_model(race):
 def seconds_until(words, command, stdin="", **settings):
     began = time.perf_counter()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(command, env=environment(**settings), text=True, **pipes) as process:
+    with subprocess.Popen([sys.executable, *command], env=environment(**settings), text=True, **pipes) as process:
         print(stdin, file=process.stdin)
         process.stdin.close()
         if not any(words in line for line in process.stdout):
@@ -114,12 +114,11 @@ def seconds_until(words, command, stdin="", **settings):
 
 def starts(race):
     (question, fact), url = next(questions()), race.model.url()
-    chat, langgraph = [*FRONTDESK, "chat"], [sys.executable, "-m", "benchmarks.peers.langgraph_start", url, question]
-    with_model = {"FRONTDESK_MODEL": "stand-in", "OPENAI_BASE_URL": url}
+    chat, langgraph = [*FRONTDESK, "chat"], ["-m", "benchmarks.peers.langgraph_start", url, question]
     ways = {
         US: lambda: seconds_until("We pay the return postage", chat, "Who pays for return postage?"),
         "LangGraph": lambda: seconds_until("Reply:", langgraph),
-        f"{US}, with a model": lambda: seconds_until(fact, chat, question, **with_model),
+        f"{US}, with a model": lambda: seconds_until(fact, chat, question, **race.model.environ()),
     }
     _, *rounds = [{name: start() for name, start in ways.items()} for _ in range(1 + race.rounds)]
     seconds = {name: [round_[name] for round_ in rounds] for name in ways}

@@ -67,12 +67,13 @@ async def search(query):
 
 
 @asynccontextmanager
-async def opened(contender, trial, database, model_url):
+async def opened(contender, trial, database, model):
     if contender in PEERS:
+        model_url = model.url(trial.latency)
         async with import_module(f"benchmarks.peers.{PEERS[contender]}").opened(database, model_url, search) as peer:
             yield SearchingFirst(peer) if trial.searches_first else peer
     else:
-        async with demo.opened(database, model_url, bursts=trial.bursts) as bot:
+        async with demo.opened(database, model.environ(trial.latency), bursts=trial.bursts) as bot:
             yield bot
 
 
@@ -86,7 +87,7 @@ def measure(contender, trial, model):
 
 async def _measure(contender, trial, model, database):
     talk, count = getattr(customers(), trial.workload), trial.conversations
-    async with opened(contender, trial, database, model.url(trial.latency)) as bot:
+    async with opened(contender, trial, database, model) as bot:
 
         async def lane():
             for _ in range(count // trial.at_once):

@@ -24,7 +24,7 @@ from sqlalchemy import make_url
 
 from benchmarks import extraction
 from benchmarks.conversations import RECEIPT, Customers, expect, questions
-from benchmarks.measuring import cpu_seconds, machine, table
+from benchmarks.measuring import compile_packages, cpu_seconds, machine, table
 from benchmarks.served import OnPlatform, OverHttp, fill, shop_at
 from benchmarks.stand_in import StandIn, stand_in
 from benchmarks.understanding import desks
@@ -166,5 +166,6 @@ if __name__ == "__main__":
     parser.add_argument("--postgres", metavar="URL")
     asked = parser.parse_args()
     print(machine())
+    compile_packages()
     with stand_in() as started:
         asyncio.run(main(Bench(asked.data, asked.postgres, started)))

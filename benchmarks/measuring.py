@@ -1,9 +1,11 @@
 """What the speed benchmarks measure with, and their Markdown tables."""
 
+import compileall
 import os
 import platform
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from statistics import median
 
 import psutil
@@ -26,6 +28,12 @@ def verdict(met):
 def machine():
     cores, load = f"{os.cpu_count()} {platform.machine()} cores", os.getloadavg()[0]
     return f"{cores}, Python {platform.python_version()}, load {load:.1f} at the start"
+
+
+def compile_packages():
+    """An install does, and a checkout may not have. The libraries have been installed."""
+    for package in ("tasks", "engine", "adapters", "bot"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
 
 
 def stored_bytes(database):

@@ -19,7 +19,7 @@ from multiprocessing import get_context
 from statistics import median
 
 from benchmarks.conversations import questions
-from benchmarks.measuring import machine, spread, table, verdict
+from benchmarks.measuring import compile_packages, machine, spread, table, verdict
 from benchmarks.peers.trials import PEERS, TURNS, Trial, measure
 from benchmarks.stand_in import stand_in
 from tests.fakes.serving import FRONTDESK, environment
@@ -113,6 +113,7 @@ def seconds_until(words, command, stdin="", **settings):
 
 
 def starts(race):
+    compile_packages()
     (question, fact), url = next(questions()), race.model.url()
     chat, langgraph = [*FRONTDESK, "chat"], ["-m", "benchmarks.peers.langgraph_start", url, question]
     ways = {

@@ -5,6 +5,7 @@ The PostgreSQL database must be empty. The exit status is 1 if any promise was b
 
 import argparse
 import asyncio
+import random
 import sys
 import time
 from collections import Counter
@@ -15,6 +16,20 @@ from tests.promises.crash import Crashes, schedule
 from tests.promises.launcher import SAFEGUARDS
 from tests.promises.verdict import BREACHES
 from tests.promises.world import World
+
+
+async def cut_connections(postgres, seed):
+    """The database hangs up on every worker now and then, as in a failover."""
+    import asyncpg  # an extra
+
+    chance, admin = random.Random(seed), await asyncpg.connect(postgres)
+    others = "datname = current_database() AND pid <> pg_backend_pid()"
+    try:
+        while True:
+            await asyncio.sleep(chance.uniform(0, 6))
+            await admin.execute(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
+    finally:
+        await admin.close()
 
 
 async def measure(folder, postgres, kills, **options):

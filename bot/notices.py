@@ -8,19 +8,18 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from engine.agent import Agent
-
 from bot.store import outbox
 from bot.store.database import Change, Database, Unavailable
+from bot.store.outbox import NOTICES
 from bot.store.pending import Job
 from bot.workers.jobs import Jobs
+from engine.agent import Agent
 from engine.events import Place
 from engine.messages import Content, Post, new_id
 from tasks.loader.yaml_file import read_yaml
 
 log = logging.getLogger(__name__)
 
-NOTICES = "notices"  # the conversation that staff's commands and the service's own posts are filed under
 REPEAT_AFTER_SECONDS = 3600
 
 

@@ -8,10 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from time import thread_time
 
-from engine.agent import Agent
-
 from bot.service import Service
 from bot.settings import Mistake
+from engine.agent import Agent
 from tasks.problems import DeskError
 
 log = logging.getLogger(__name__)

@@ -37,7 +37,8 @@ async def serving(service: Service, settings: Settings, webhooks: list[web.Route
     app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[keyed, _outages])
     app.add_routes([*open_routes, *api_routes(service, settings)])
     host, port = settings.listen
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=DRAIN_SECONDS)
+    # aiohttp would go on unpacking a compressed body after refusing it: a gigabyte for each megabyte sent.
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=DRAIN_SECONDS, auto_decompress=False)
     await runner.setup()
     try:
         try:

@@ -91,7 +91,10 @@ class Agent:
         await self._take_in_order(turn, events)
         if turn.notes:
             turn.say()
-        cases.keep_staff_posted(turn)
+        if result.forget:
+            cases.let_go(turn)
+        else:
+            cases.keep_staff_posted(turn)
         return result
 
     async def recheck(self, proposal: Proposal, standing: Standing) -> Objection | None:

@@ -100,7 +100,7 @@ class Settled(Struct, frozen=True, tag=True):
 
 
 class Undelivered(Struct, frozen=True, omit_defaults=True, tag=True):
-    """A message, or a file with it, can never reach the person."""
+    """A message, or a file with it, can never reach the person; or a question, the team."""
 
     message: str
     reason: str

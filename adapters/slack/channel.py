@@ -79,7 +79,9 @@ class Slack:
 
     async def post(self, place: Place, content: Content) -> str:
         await self._wait_to_send(place.chat)
-        address = _address(place) | ({"reply_broadcast": True} if content.loud and place.thread else {})
+        address = _address(place)
+        if content.loud and place.thread:
+            address["reply_broadcast"] = True
         posted = await _show(content, partial(self._api.client.chat_postMessage, **address))
         if answered := self._answered.get((place.chat, place.thread)):
             answered.set()

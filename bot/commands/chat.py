@@ -14,11 +14,11 @@ from threading import Semaphore, Thread
 from adapters.terminal import Terminal
 from bot.assembly import build_agent
 from bot.logs import start_logging
-from bot.notices import NOTICES
 from bot.service import Service, running
 from bot.settings import Mistake, Settings
 from bot.store import outbox, people, turns
 from bot.store.database import Unavailable
+from bot.store.outbox import NOTICES
 from bot.store.pending import Job
 from bot.story import Story
 from bot.workers.forgetting import SCRUB

@@ -53,7 +53,7 @@ def forget(folder: Path, person: str) -> None:
     async def erase(db: Database) -> str:
         known = await erasure.knows(db, person)
         if not await erasure.erase(db, person):
-            raise Mistake(f"A write for {person} is under way. Try again once the server has finished it.")
+            raise Mistake(f"A write for {person} is not settled yet. `frontdesk resolve` lists those in doubt.")
         await erasure.scrub(db)  # even for nobody: an earlier run may have been cut off before this
         if not known:
             raise Mistake(f"Nothing is stored about {person}. An id looks like telegram:42 or slack:U0123.")

@@ -1,5 +1,6 @@
 """Removing a person on request, and conversations that have grown old."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -7,7 +8,9 @@ from sqlalchemy import Delete, bindparam, delete, select, text, union
 
 from bot.store import flags
 from bot.store.database import Change, Database, Unavailable
+from bot.store.outbox import NOTICES
 from bot.store.tables import OPEN, UNCONSUMED, answers, effects, inbox, links, log, outbox, people, sessions, threads
+from tasks.jsonio import dumps
 
 _PERSON = bindparam("person", type_=sessions.c.person.type)
 _TABLES = (inbox, outbox, answers, effects, threads, log, sessions)
@@ -17,12 +20,20 @@ _TRACES = union(
     select(inbox.c.conversation).where(inbox.c.person == _PERSON),
     select(people.c.person).where(people.c.person == _PERSON),
 ).limit(1)
-_WRITING = select(effects.c.id).where(OPEN, effects.c.person == _PERSON, effects.c.state != "unknown")
+_WRITING = select(effects.c.id).where(OPEN, effects.c.person == _PERSON)
 _ERASE = [
     delete(links).where(links.c.account.in_(select(people.c.account).where(people.c.person == _PERSON))),
     delete(people).where(people.c.person == _PERSON),
     delete(inbox).where(inbox.c.person == _PERSON),
     *(delete(table).where(table.c.conversation.in_(_THEIRS)) for table in _TABLES),
+]
+# Staff's commands, and the answers to them, name people by their ids.
+_NOTICES = [
+    (
+        select(column.table.c.id, column).where(column.table.c.conversation == bindparam("of")),
+        delete(column.table).where(column.table.c.id == bindparam("row")),
+    )
+    for column in (inbox.c.event, outbox.c.message)
 ]
 _VACUUM, _EMPTY_WAL = text("VACUUM"), text("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -47,10 +58,15 @@ async def knows(db: Database, person: str) -> bool:
 
 
 async def erase(db: Database, person: str) -> bool:
-    """Delete the person's rows. False, with nothing deleted, while a write of theirs is under way."""
+    """Delete the person's rows. False, with nothing deleted, while a write of theirs is under way or in doubt."""
     if await db.read(_WRITING, person=person):
         return False
-    await db.write(*((statement, [{"person": person}]) for statement in _ERASE), flags.lowered("blocked", person))
+    changes: list[Change] = [(statement, [{"person": person}]) for statement in _ERASE]
+    names_them = re.compile(rf'{re.escape(dumps(person)[1:-1])}[.,]?[ "]').search
+    for notices, removal in _NOTICES:
+        rows = await db.read(notices, of=NOTICES)
+        changes.append((removal, [{"row": row} for row, words in rows if names_them(words)]))
+    await db.write(*changes, flags.lowered("blocked", person))
     return True
 
 
@@ -63,12 +79,14 @@ async def scrub(db: Database) -> None:
             raise Unavailable("another program is reading the database, so its write-ahead log cannot be emptied")
 
 
-async def expire(db: Database, before: datetime, now: datetime, notices: str) -> None:
+async def expire(db: Database, before: datetime, now: datetime) -> int:
     """Delete the conversations that have been idle since `before`, a few at a time so that turns go on."""
-    cutoff = before.timestamp()
+    cutoff, count = before.timestamp(), 0
     while stale := await db.read(_SOME_STALE, before=cutoff):
         await db.write(*_each(_EXPIRE, [conversation for (conversation,) in stale], cutoff))
-    await db.write(*_each(_EXPIRE_NOTICES, [notices], cutoff), (_EXPIRE_LINKS, [{"now": now.timestamp()}]))
+        count += len(stale)
+    await db.write(*_each(_EXPIRE_NOTICES, [NOTICES], cutoff), (_EXPIRE_LINKS, [{"now": now.timestamp()}]))
+    return count
 
 
 def _each(statements: Sequence[Delete], conversations: list[str], cutoff: float) -> list[Change]:

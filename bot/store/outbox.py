@@ -17,6 +17,7 @@ from tasks.jsonio import dumps, loads
 
 State = Literal["waiting", "held", "sent", "parked"]
 
+NOTICES = "notices"  # the conversation that staff's commands and the service's own posts are filed under
 COLUMNS = outbox.c["id", "conversation", "destination", "state", "parts_sent", "ref", "at", "message"]
 
 _OF = outbox.c.conversation == bindparam("of")

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from time import monotonic
 
-from bot.notices import NOTICES
 from bot.store import erasure, flags, turns
 from bot.store.database import Database
+from bot.store.outbox import NOTICES
 from bot.store.pending import Job
 from bot.workers.jobs import Jobs
 
@@ -38,7 +38,7 @@ class Forgetting:
         async with self.db.lock(f"{conversation} exchange"):
             person = await turns.person_in(self.db, conversation)
             if person and not await erasure.erase(self.db, person):
-                return  # a write of theirs is under way, so a later sweep tries again
+                return  # a write of theirs is unsettled, so a later sweep tries again
             await self.db.insist(flags.lowered("forget", conversation), flags.raised("scrub", NOTICES))
         log.info("A person was erased at their request")
         self.jobs.wake(SCRUB)
@@ -56,5 +56,5 @@ class Forgetting:
 
     async def expire(self, keep: timedelta) -> None:
         async with self.db.lock("expire", wait=False) as held:
-            if held:
-                await erasure.expire(self.db, self.clock() - keep, self.clock(), NOTICES)
+            if held and (count := await erasure.expire(self.db, self.clock() - keep, self.clock())):
+                log.info("Idle conversations were deleted", extra={"count": count})

@@ -10,19 +10,20 @@ from cachetools import LRUCache
 from msgspec.structs import replace
 
 from adapters.channel import Arrival
-from bot.notices import NOTICES
 from bot.store import inbox, outbox, people, turns
 from bot.store.database import Change, Database, Rejected
 from bot.store.flags import Flags
+from bot.store.outbox import NOTICES
 from bot.store.pending import Job
 from bot.workers.controls import COMMAND, obey
 from bot.workers.jobs import Jobs
 from engine.agent import Agent
-from engine.events import Event, Linked, Pressed, Refused, Said, StaffPressed, StaffSaid
+from engine.events import Event, Linked, Person, Pressed, Refused, Said, StaffPressed, StaffSaid
 from engine.masking import mask
 from engine.messages import conversation_of
 
 MAX_TEXT_CHARS = 40_000  # the longest message that Slack carries
+CHARS_A_MESSAGE = 2_000  # a longer one counts as several against a person's limit: reading it costs as much
 LINK = re.compile(rf"(?:/start|/?link)\s+({people.LINK_PATTERN})", re.IGNORECASE)
 TO_A_COLLEAGUE = re.compile(r"@(?!(here|channel|everyone)\b)\w+[,:]?\s+[^@\s]")  # a name alone may be an answer
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -58,7 +59,9 @@ class Intake:
             del recent[oldest]
         if key not in recent and len(recent) >= self.agent().desk.profile.limits.messages_a_minute:
             return False
-        recent.setdefault(key, sent)
+        length = len(arrival.event.text) if isinstance(arrival.event, Said) else 0
+        for part in range(1 + length // CHARS_A_MESSAGE if length <= MAX_TEXT_CHARS else 1):
+            recent.setdefault(key + part, sent)
         return True
 
     async def _route(self, arrival: Arrival) -> Routed:
@@ -97,7 +100,7 @@ class Intake:
 
     async def _from_person(self, arrival: Arrival) -> Routed:
         conversation, key, sent = arrival.conversation, arrival.key, arrival.event
-        person = replace(sent.person, name=_storable(sent.person.name))
+        person = _named(sent.person)
         if sent.place.channel != "terminal" and not self.admits(arrival):
             # One key for the whole minute, so one notice.
             key = f"too_fast {conversation} {sent.at:%F %R}"
@@ -142,13 +145,16 @@ class Intake:
             text=text,
             masked=masked,
             received=said.received or self.clock(),
-            person=replace(said.person, name=_storable(said.person.name)),
+            person=_named(said.person),
             files=tuple(replace(file, name=mask(_storable(file.name))[0]) for file in said.files),
         )
 
     def _press(self, press: Pressed) -> Pressed:
-        person = replace(press.person, name=_storable(press.person.name))
-        return replace(press, person=person, button=_storable(press.button))
+        return replace(press, person=_named(press.person), button=_storable(press.button))
+
+
+def _named(person: Person) -> Person:
+    return replace(person, name=mask(_storable(person.name))[0])
 
 
 def _storable(text: str) -> str:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from adapters.channel import Channel, Undeliverable
-from bot.notices import NOTICES, Operator, chat_at, words
+from bot.notices import Operator, chat_at, words
 from bot.store import inbox, outbox
 from bot.store.database import Change, Database
-from bot.store.outbox import Letter, Thread
+from bot.store.outbox import NOTICES, Letter, Thread
 from bot.store.pending import Job
 from bot.workers.courier import Courier, Stopping
 from bot.workers.jobs import Jobs
@@ -141,7 +141,7 @@ class Sends:
     async def _park(self, letter: Letter, reason: str) -> None:
         log.warning("A message cannot be delivered: %s", reason, extra={"conversation": letter.conversation})
         letter.state, message = "parked", letter.message
-        if isinstance(message, Post) and letter.conversation != NOTICES:
+        if isinstance(message, Post | StaffPost) and await self._is_missed(letter, message):
             await self.db.insist(letter.saved(), self._undelivered(letter, message, reason))
             self.jobs.wake(Job(letter.conversation, "turn"))
         else:
@@ -149,10 +149,15 @@ class Sends:
         if isinstance(message, StaffPost):
             await self.operator.tell("staff_unreachable", about=message.to.desk, desk=message.to.desk, reason=reason)
 
-    def _undelivered(self, letter: Letter, post: Post, reason: str) -> Change:
-        return inbox.add(
-            letter.conversation, Undelivered(post.id, reason, post.relays and post.relays[0]), self.clock()
-        )
+    async def _is_missed(self, letter: Letter, post: Post | StaffPost) -> bool:
+        """Whether its conversation has to know: it was for the person, or was to open a thread with a question."""
+        if isinstance(post, Post):
+            return letter.conversation != NOTICES
+        return bool(post.content.buttons) and not await outbox.thread_of(self.db, letter.conversation, post.to)
+
+    def _undelivered(self, letter: Letter, post: Post | StaffPost, reason: str) -> Change:
+        relayed_from = post.relays[0] if isinstance(post, Post) and post.relays else None
+        return inbox.add(letter.conversation, Undelivered(post.id, reason, relayed_from), self.clock())
 
     # The rest is `engine.ports.Records`.
 

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from engine.agent import Agent
-
 from bot.notices import Operator
 from bot.store import effects, inbox, people
 from bot.store.database import Database, Unavailable
 from bot.store.effects import Effect, State
 from bot.store.pending import Job
 from bot.workers.jobs import Jobs
+from engine.agent import Agent
 from engine.calls import Progress
 from engine.events import Settled
 from engine.outcomes import Done, Failed, Objection, Outcome, Unknown

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from engine.events import Person, Said, Undelivered
-from engine.forms.cards import Rows, close, staff_rows, transcript
+from engine.forms.cards import Rows, close, end_review, staff_rows, transcript
 from engine.messages import Button, Content, Post, Rewrite, new_id
 from engine.session import ByStaff, Case, Chase, Form, Line
 from engine.staff.chasing import remind, start_chase, when_back
@@ -149,8 +149,20 @@ def close_case(turn: Turn, case: Case, by: Person | None) -> None:
 def wake_case(turn: Turn, case: Case) -> None:
     if case.lapses <= turn.now:
         close_case(turn, case, None)
-    else:
-        remind(turn, case.chase, case.id)
+        return
+    unseen = not case.post
+    remind(turn, case, case.id)
+    if unseen and case.post:
+        _announce(turn, case, Content(transcript(turn), heading=turn.staff_words("transcript")))
+
+
+def let_go(turn: Turn) -> None:
+    """The person is being erased, so staff must not go on waiting for them, or writing to them."""
+    status = turn.staff_words("person_erased")
+    if case := turn.session.case:
+        _show_status(turn, case, status)
+    for form in turn.session.confirmed:
+        end_review(turn, form, status)
 
 
 def relay(turn: Turn, case: Case, said: Said) -> None:
@@ -177,6 +189,10 @@ def _is_note(case: Case, said: Said) -> bool:
 
 def report_undelivered(turn: Turn, event: Undelivered) -> None:
     turn.log("undelivered", message=event.message, reason=event.reason)
+    for waiting in (turn.session.case, *(form.review for form in turn.session.confirmed)):
+        if waiting and waiting.post == event.message:
+            waiting.post = ""  # so the next reminder brings it again
+            return
     content = Content(heading=turn.staff_words("not_delivered", reason=event.reason))
     if case := turn.session.case:
         _announce(turn, case, content)

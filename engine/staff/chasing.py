@@ -4,9 +4,10 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from babel.dates import format_date
+from msgspec.structs import replace
 
 from engine.messages import Content
-from engine.session import Chase
+from engine.session import Case, Chase, Review
 from engine.turn import Turn
 from tasks.hours import next_opening
 from tasks.values import show_date
@@ -18,14 +19,21 @@ def start_chase(turn: Turn, team: str) -> Chase:
     return Chase(team, next_opening(turn.desk.profile, turn.now) or _next_reminder(turn, team, 0))
 
 
-def remind(turn: Turn, chase: Chase, thread: str) -> None:
-    """Send a reminder if one is due."""
+def remind(turn: Turn, waiting: Case | Review, thread: str) -> None:
+    """Send a reminder if one is due; or the question itself, if it never reached the team."""
+    chase = waiting.chase
     if chase.due is None or chase.due > turn.now:
         return
     if opening := next_opening(turn.desk.profile, turn.now):
         chase.due = opening
         return
-    turn.tell_staff(chase.team, thread, Content(heading=turn.staff_words("reminder"), loud=True))
+    if waiting.post:
+        reminder = Content(waiting.content.heading or "", turn.staff_words("reminder"), loud=True)
+        turn.tell_staff(chase.team, thread, reminder)
+    else:
+        answers = [intent for intent in turn.session.buttons.values() if intent.about == thread]
+        buttons = turn.buttons([(turn.staff_words(f"button_{intent.do}"), intent) for intent in answers])
+        waiting.post = turn.tell_staff(chase.team, thread, replace(waiting.content, buttons=buttons)).id
     turn.log("reminder", team=chase.team)
     chase.sent += 1
     chase.due = _next_reminder(turn, chase.team, chase.sent)

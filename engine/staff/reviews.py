@@ -44,7 +44,7 @@ def wake_review(turn: Turn, form: Form, review: Review) -> None:
         close(turn, form, "expired", why="card_expired")
         turn.say(options=turn.ask_team(), heading=turn.words("approval_expired", title=turn.title(form.task)))
     else:
-        remind(turn, review.chase, review.thread)
+        remind(turn, review, review.thread)
 
 
 def _approval_thread(card: Card, team: str) -> str:

@@ -130,7 +130,7 @@ no_receipt: Your request was sent, but I got no reference for it, so I can't be 
 failed: "Sorry, your request ({title}) did not go through."
 stopped: I checked again just before sending, and had to stop. Nothing was submitted.
 unknown: ⚠️ I can't tell yet whether that went through.
-unknown_team: There's no need to send it again. The team is checking.
+unknown_team: There's no need to send it again. I've asked the team to check.
 unknown_no_team: Please don't send it again. I'll tell you here once it has been checked.
 still_unknown: "Your earlier request ({title}) is still being checked, so I can't start another one yet."
 needs_approval: ⏳ This needs a person's approval. Nothing has been carried out yet.
@@ -162,13 +162,14 @@ case_taken: "{name} has this case. Their messages and files now go to the custom
 case_handed_back: "{name} handed this back. The bot is answering again."
 case_closed: Closed by {name}.
 case_lapsed: Closed after two weeks without a word from staff.
+person_erased: The customer had their data erased, so this is closed.
 case_queued_again: The customer needs a person again. Press Take to answer.
 reminder: This is still waiting for you.
 transcript: Transcript
 who_person: Customer
 who_bot: Bot
 who_staff: Staff
-row_reason: Reason
+row_reason: Why
 row_request: Request
 row_urgency: Urgency
 row_person: Customer

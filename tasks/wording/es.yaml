@@ -125,7 +125,7 @@ no_receipt: Tu solicitud se envió, pero no recibí ninguna referencia, así que
 failed: "Lo siento, tu solicitud ({title}) no se ha completado."
 stopped: Lo he vuelto a comprobar justo antes de enviarlo y he tenido que parar. No se ha enviado nada.
 unknown: ⚠️ Todavía no sé si se ha completado.
-unknown_team: No hace falta que lo envíes otra vez. El equipo lo está comprobando.
+unknown_team: No hace falta que lo envíes otra vez. He pedido al equipo que lo compruebe.
 unknown_no_team: No lo envíes otra vez, por favor. Te avisaré aquí cuando se haya comprobado.
 still_unknown: "Tu solicitud anterior ({title}) aún se está comprobando, así que todavía no puedo abrir otra."
 needs_approval: ⏳ Esto necesita la aprobación de una persona. Todavía no se ha hecho nada.
@@ -155,13 +155,14 @@ case_taken: "{name} atiende este caso. Sus mensajes y archivos llegan ahora al c
 case_handed_back: "{name} lo ha devuelto. El bot vuelve a responder."
 case_closed: Cerrado por {name}.
 case_lapsed: Cerrado tras dos semanas sin respuesta del equipo.
-case_queued_again: El cliente vuelve a necesitar a una persona. Toma el caso para responder.
+person_erased: El cliente ha borrado sus datos, así que esto queda cerrado.
+case_queued_again: El cliente vuelve a necesitar a una persona. Pulsa Atender para responder.
 reminder: Esto sigue esperando respuesta.
 transcript: Conversación
 who_person: Cliente
 who_bot: Bot
 who_staff: Equipo
-row_reason: Motivo
+row_reason: Por qué
 row_request: Solicitud
 row_urgency: Urgencia
 row_person: Cliente

@@ -125,7 +125,7 @@ no_receipt: 您的申请已发送，但我没有收到编号，因此无法确�
 failed: 抱歉，您的申请（{title}）未能完成。
 stopped: 发送前我又核对了一次，不得不中止。没有提交任何内容。
 unknown: ⚠️ 我暂时无法确定是否办理成功。
-unknown_team: 无需再次提交，客服正在核实。
+unknown_team: 无需再次提交，已请客服核实。
 unknown_no_team: 请不要再次提交。核实后我会在这里告诉您。
 still_unknown: 您之前的申请（{title}）仍在核实中，暂时不能再提一项。
 needs_approval: ⏳ 这需要人工审批，目前还没有办理。
@@ -155,13 +155,14 @@ case_taken: "{name} 已接手。其消息和文件现在会发给客户；以“
 case_handed_back: "{name} 已交回，机器人继续回复。"
 case_closed: 已由 {name} 关闭。
 case_lapsed: 工作人员两周没有回复，已自动关闭。
+person_erased: 客户已删除其数据，此事项已关闭。
 case_queued_again: 客户再次需要人工帮助，接手后即可回复。
 reminder: 这件事仍在等待处理。
 transcript: 对话记录
 who_person: 客户
 who_bot: 机器人
 who_staff: 客服
-row_reason: 原因
+row_reason: 事由
 row_request: 申请
 row_urgency: 紧急程度
 row_person: 客户

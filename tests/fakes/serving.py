@@ -73,7 +73,9 @@ class Serve:
 
     async def start(self):
         await self.launch()
+        first = self._unread
         self.url = f"http://{(await self.logged('Serving'))['listen']}"
+        self._unread = first  # work begins before that line
         self.client = aiohttp.ClientSession(self.url, headers={"Authorization": f"Bearer {KEY}"})
         return self
 

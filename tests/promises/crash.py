@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from tests.fakes.model import Fault, Reply
 from tests.fakes.platform import Platform, Signal
 from tests.promises.launcher import BOUNDARIES
-from tests.promises.people import HABITS, Customer, work_as_staff
+from tests.promises.people import HABITS, ApiUser, Customer, work_as_staff
 from tests.promises.verdict import breaches
 from tests.promises.world import understand
 
@@ -39,6 +39,7 @@ class Crashes:
     hangs: bool = False  # whether faults include those that last until a time limit
     repeats: float = 0.1  # the share of events that are delivered again later
     patience: float = 60  # seconds without a word, after which a customer is stuck
+    channels: tuple = ("telegram", "slack", "telegram", "slack", "http")  # taken in turn
     habits: dict = field(default_factory=lambda: HABITS)
     without: str | None = None  # a safeguard
 
@@ -70,7 +71,7 @@ class Crashes:
             await server.kill()
         found = await breaches(world, self.customers)
         if not is_idle:
-            found.setdefault("stuck", []).append("the backlog never emptied")
+            found.setdefault("stuck", []).append("work was left over")
         if errors := [line for server in self.servers for line in server.log if '"level": "error"' in line]:
             found["error logged"] = errors
         return found
@@ -107,7 +108,8 @@ class Crashes:
 
     def _new_customer(self):
         number, chance = 1000 + len(self.customers), self._chance
-        user = chance.choice([self.world.telegram, self.world.slack]).user(number)
+        platform = self.world.platforms.get(self.channels[number % len(self.channels)])
+        user = platform.user(number) if platform else ApiUser(number, self.servers)
         task = chance.choice(list(self.habits))
         customer = Customer(user, f"A-{number}", task, chance.choice(self.habits[task]), greets=chance.random() < 0.3)
         self.world.shop.add_order(customer.order, user.address, refundable="1000")  # room for a repeat to show
@@ -147,18 +149,11 @@ class Crashes:
         setattr(platform, way_in, lambda *arguments, **named: platform.spawn(late(arguments, named)))
 
     async def _settle(self):
-        """Whether, with the faults over, everything is acknowledged and the backlog empties."""
-        platforms = self.world.platforms.values()
-        for platform in platforms:
+        """Whether, with the faults over, everything is acknowledged and no work is left."""
+        for platform in self.world.platforms.values():
             platform.heal()
         with suppress(TimeoutError):
-            async with asyncio.timeout(self.patience):
-                await self._progress.until(lambda: self.killed.total() == len(self.kills), timeout=None)
-                while True:
-                    for platform in platforms:
-                        await platform.acknowledged(timeout=None)
-                    health = await (await self.servers[0].client.get("/healthz")).json()
-                    if health["backlog"] and not any(each["count"] for each in health["backlog"].values()):
-                        return True
-                    await asyncio.sleep(0.1)
+            await self._progress.until(lambda: self.killed.total() == len(self.kills), self.patience)
+            await self.world.idle(self.patience)
+            return True
         return False

@@ -1,11 +1,15 @@
 """Customers and staff for the crash test. They know only what their chat shows them."""
 
+import asyncio
+import itertools
 import random
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from tests.fakes.platform import User
+import aiohttp
+
+from tests.fakes.platform import Chat, Message, User
 from tests.promises.world import OPENINGS
 
 ENDINGS = {"✅": "done", "did not go through": "failed", "Nothing was carried out": "declined", "dropped": "cancelled"}
@@ -14,6 +18,41 @@ HABITS = {
     "refund": ("press", "press twice", "correct", "need approval", "cancel", "walk away"),
     "ticket": ("press", "press twice", "type yes", "cancel", "walk away"),
 }
+
+
+class ApiUser(User):
+    """A client of the HTTP channel. It sends a request again, to any server, until it has an answer."""
+
+    def __init__(self, id, servers):
+        self.chat, self.address, self.id, self._servers = Chat("http", id, private=True), f"http:{id}", id, servers
+        self._numbers = map(str, itertools.count())
+
+    async def say(self, text):
+        message = Message(self.chat, next(self._numbers), text=text)
+        await self._request("POST", json={"user": self.id, "message_id": message.id, "text": text})
+        return message
+
+    async def press_id(self, message, button):
+        await self._request("POST", json={"user": self.id, "message_id": next(self._numbers), "press": button})
+
+    async def next_message(self, *, timeout):
+        async with asyncio.timeout(timeout):
+            while not self.chat.unread:
+                await asyncio.sleep(0.2)
+                await self._request("GET", params={"user": self.id, "request_id": next(self._numbers)})
+        return self.chat.unread.pop(0)
+
+    async def _request(self, method, **content):
+        for server in itertools.cycle(self._servers):
+            with suppress(aiohttp.ClientError):
+                if not server.client.closed:
+                    response = await server.client.request(method, "/v1/conversations/web/messages", **content)
+                    if response.status < 500:
+                        break
+            await asyncio.sleep(0.1)
+        for reply in (await response.json())["replies"]:
+            buttons = {button["label"]: button["id"] for button in reply["buttons"]}
+            self.chat.add(Message(self.chat, "", text=reply["text"], buttons=buttons), from_bot=True)
 
 
 @dataclass

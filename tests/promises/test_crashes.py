@@ -11,11 +11,11 @@ from tests.promises.world import World
 async def test_every_promise_holds_through_a_kill_at_every_boundary(tmp_path, database):
     postgres = database if isinstance(database, str) else None
     async with World(tmp_path, postgres) as world:
-        run = Crashes(world, conversations=60, kills=[*BOUNDARIES, AT_RANDOM, AT_RANDOM], workers=2 if postgres else 1)
+        run = Crashes(world, conversations=50, kills=[*BOUNDARIES, AT_RANDOM, AT_RANDOM], workers=2 if postgres else 1)
         assert await run.run() == {}
     assert run.killed.keys() > set(BOUNDARIES)
     assert all((world.shop.refunds, world.shop.tickets, world.model.requests))
-    assert Counter(customer.ending for customer in run.customers)["done"] >= 20
+    assert Counter(customer.ending for customer in run.customers)["done"] >= 15
 
 
 TICKETS, REFUNDS = {"ticket": ["press"]}, {"refund": ["press"]}

@@ -1,10 +1,18 @@
 """The desk in this folder, and every stand-in that it talks to."""
 
+import asyncio
 import re
 import shutil
+import socket
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+from sqlalchemy import select
+
+from bot.assembly import utc_now
+from bot.store import pending
+from bot.store.database import open_database
+from bot.store.tables import metadata
 from tests.fakes.model import FakeModel
 from tests.fakes.shop import Shop
 from tests.fakes.slack import FakeSlack
@@ -73,3 +81,30 @@ class World:
 
     async def serve(self, **options):
         return await self.server(**options).start()
+
+    def by_webhooks(self):
+        """The settings with which both platforms call the server, at an address that outlasts a restart."""
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            listen = f"127.0.0.1:{free.getsockname()[1]}"
+        self.slack.events_url = f"http://{listen}/slack/events"
+        hook = {"TELEGRAM_WEBHOOK_URL": f"http://{listen}/telegram", "TELEGRAM_WEBHOOK_SECRET": "the-webhook-secret"}
+        return {"FRONTDESK_LISTEN": listen, **hook}
+
+    async def card_for(self, user, order, amount=20):
+        self.shop.add_order(order, user.address, refundable="1000")
+        await user.say(OPENINGS["refund"])
+        for question, answer in (("order number", order), ("How much", f"{amount} USD")):
+            await user.next_message(question)
+            await user.say(answer)
+        return await user.next_message(order)
+
+    async def rows(self, name):
+        table = metadata.tables[name]
+        async with open_database(self.database) as db:
+            return [dict(zip(table.c.keys(), row, strict=True)) for row in await db.read(select(table))]
+
+    async def idle(self, timeout=60):
+        """Wait until everything is acknowledged, and no server has work left. None announces that, so this looks."""
+        async with asyncio.timeout(timeout), open_database(self.database) as db:
+            while any(fake.pending for fake in self.platforms.values()) or await pending.everywhere(db, utc_now()):
+                await asyncio.sleep(0.02)

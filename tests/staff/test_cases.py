@@ -179,6 +179,18 @@ async def test_a_forgotten_case_does_not_mute_the_bot_for_ever(office):
     assert "6 bar" in await office.customer.say("what tyre pressure?")
 
 
+@both_ways
+async def test_a_case_too_long_for_one_message_still_works(office, model):
+    model.will(step("handoff", reason="a long story " * 400))
+    await office.open()
+    await office.customer.say("it all began in spring " * 170)
+    await office.mia.press("Take")
+    await office.mia.say("Hello", under=office.workshop.messages[0])
+    await office.mia.press("Close")
+    assert "Hello" in text_of(office.customer.chat.messages)
+    assert threads_in(office.workshop) == 1
+
+
 @everywhere
 async def test_two_cases_do_not_cross(office):
     await office.open()

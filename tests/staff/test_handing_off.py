@@ -155,6 +155,32 @@ async def test_a_reminder_on_slack_shows_in_the_channel_too(office):
     assert [bool(post.get("reply_broadcast")) for post in posts] == [False, False, True]
 
 
+async def test_what_could_not_reach_a_team_comes_with_its_next_reminder(office):
+    await office.open()
+    office.workshop.has_bot = office.accounts.has_bot = False
+    await office.customer.say("refund K-204, 350 euros")
+    await office.customer.press("Confirm")
+    await office.customer.say("/human")
+    await office.later(minutes=30)
+    office.workshop.has_bot = office.accounts.has_bot = True
+    await office.later(minutes=60)
+    assert "refund K-204" in thread_of(with_button(office.workshop, "Take"))[-1].text
+    await office.omar.press("Approve")
+    assert len(office.shop.refunds) == 1
+
+
+async def test_staff_are_told_when_the_person_has_themselves_erased(office):
+    await office.open()
+    await office.customer.say("refund K-204, 350 euros")
+    await office.customer.press("Confirm")
+    case = await office.taken_case()
+    await office.customer.say("/forget")
+    await office.customer.press("Confirm")
+    for message in (case, office.accounts.messages[0]):
+        assert "erased" in message.text
+        assert message.buttons == {}
+
+
 async def test_a_case_that_nobody_takes_ends_with_an_apology(office):
     await office.open()
     await office.customer.say("/human")

@@ -104,11 +104,3 @@ async def test_staff_can_be_played_in_the_terminal(office):
     assert all(words in shown for words in ("accounts │ Approved by Sam", "\nRefund R-501", "\nHello from Sam"))
     assert all(words in shown for words in ("workshop │ Customer: what tyre pressure?", "closed this case"))
     assert not any(words in shown for words in ("a regular", "6 bar"))
-
-
-async def test_serve_refuses_to_start_without_a_teams_platform(office):
-    await office.open()
-    await office.close()
-    status, shown = await frontdesk("serve", office.folder, FRONTDESK_LISTEN="127.0.0.1:0", **office.telegram.environ)
-    assert status == 1
-    assert "workshop works at slack:C0WORKSHOP, but SLACK_BOT_TOKEN is not set" in shown

@@ -345,11 +345,12 @@ steps:
     ("steps", "advice"),
     [
         ("[{say: hi}]", "checks nothing"),
-        ("[{expect: {}}]", "nothing to check"),
+        ("[{expect: {writes: 0}}]", "Put a `say` before it"),
+        ("[{say: hi}, {expect: {}}]", "nothing to check"),
         ("[{say: hi, expect: {writes: 0}}]", "its own dash"),
-        ("[{expect: {write: 0}}]", "Did you mean `writes`"),
-        ("[{expect: {called: repey}}]", "Did you mean `repay`"),
-        ("[{expect: {card: {amout: 3}}}]", "Did you mean `amount`"),
+        ("[{say: hi}, {expect: {write: 0}}]", "Did you mean `writes`"),
+        ("[{say: hi}, {expect: {called: repey}}]", "Did you mean `repay`"),
+        ("[{say: hi}, {expect: {card: {amout: 3}}}]", "Did you mean `amount`"),
     ],
 )
 def test_a_conversation_test_that_could_mislead_is_refused(folder, steps, advice):
@@ -379,7 +380,7 @@ def test_no_edit_gives_a_traceback(tmp_path):
     shutil.copy(bundled.folder("documents") / "pipelines/research_report.yaml", tmp_path / "pipeline")
     files = DESK | {
         "pipelines/report.yaml": (tmp_path / "pipeline").read_text("utf-8"),
-        "tests/t.yaml": "today: 2027-03-10\ncalls:\n  repay: {id: 1}\nsteps:\n- wait: 1 day\n- expect:\n    says: x\n",
+        "tests/t.yaml": "today: 2027-03-10\ncalls:\n  repay: {id: 1}\nsteps:\n- say: hi\n- expect:\n    says: x\n",
     }
     loaded = 0
     for _ in range(200):

@@ -231,7 +231,9 @@ def forget(
 
 
 @app.command()
-def backup(desk: DeskFolder, file: Annotated[Path, typer.Argument(help="The new file.")]) -> None:
+def backup(
+    desk: DeskFolder, file: Annotated[Path, typer.Argument(help="The new file, or a folder for a dated one.")] = Path()
+) -> None:
     """Copy the SQLite database, even while it is in use."""
     from bot.commands import upkeep
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from pathlib import Path
 
 from adapters.terminal import harmless
@@ -27,7 +28,9 @@ def _with_database(folder: Path, work: Callable[[Database], Awaitable[str]], alo
         raise Mistake(f"That could not be finished: {error}") from None
 
 
-def backup(folder: Path, file: Path) -> None:
+def backup(folder: Path, where: Path) -> None:
+    file = where / f"frontdesk-{datetime.now(UTC):%F-%H%M%S}.db" if where.is_dir() else where
+
     async def copy(db: Database) -> str:
         if db.driver.shared:
             raise Mistake("This desk's database is PostgreSQL: back it up with pg_dump.")
@@ -36,6 +39,8 @@ def backup(folder: Path, file: Path) -> None:
 
     if file.exists():
         raise Mistake(f"{file} exists already. Name a new file.")
+    if not file.parent.is_dir():
+        raise Mistake(f"There is no folder {file.parent}.")
     _with_database(folder, copy)
 
 

@@ -136,7 +136,7 @@ class Agent:
             case Linked(worked=worked):
                 await _linked(turn, worked)
             case Refused(why=why):
-                turn.say(turn.words(f"refused_{why}"), turn.ask_team() if why == "crashed" else ())
+                turn.say(turn.words(f"refused_{why}"), turn.ask_team() if why in ("crashed", "unreported") else ())
             case Undelivered():
                 cases.report_undelivered(turn, event)
             case Woke():

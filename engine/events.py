@@ -77,11 +77,11 @@ class StaffPressed(Struct, frozen=True, tag=True):
 
 
 class Refused(Struct, frozen=True, tag=True):
-    """The inbox turned a message away, or set aside one that kept crashing its turn."""
+    """The inbox turned a message away, or set aside a message or outcome that kept crashing its turn."""
 
     person: Person
     place: Place
-    why: Literal["too_long", "too_fast", "crashed", "paused"]
+    why: Literal["too_long", "too_fast", "crashed", "unreported", "paused"]
 
 
 class Linked(Struct, frozen=True, tag=True):

@@ -12,11 +12,12 @@ from msgspec import structs
 
 from adapters.channel import Channel, Moved, TryLater, Undeliverable, Verifier
 from bot.notices import Operator
-from bot.store import effects, flags, inbox, outbox, people, turns
+from bot.store import effects, flags, outbox, people, turns
 from bot.store.database import Database, Unavailable
 from bot.store.flags import Flags
 from bot.store.pending import Job
 from bot.store.turns import Waiting
+from bot.workers.crashes import set_aside
 from bot.workers.jobs import Jobs
 from bot.workers.sends import Sends
 from engine.agent import Agent
@@ -67,7 +68,7 @@ class Turns:
             except Exception as error:
                 log.exception("A turn crashed", extra={"conversation": job.conversation})
                 if (crashes := crashes + 1) == TRIES:
-                    await self._set_aside(waiting, error)
+                    await set_aside(self.db, self.operator, waiting, error, self.clock())
                     woken.set()
                     return
             else:
@@ -159,19 +160,6 @@ class Turns:
             self.jobs.wake(Job(conversation, "send", destination))
         if result.forget:
             self.jobs.wake(Job(conversation, "forget"))
-
-    async def _set_aside(self, waiting: Waiting, error: Exception) -> None:
-        conversation, now, cause = waiting.conversation, self.clock(), type(error).__name__
-        await self.db.insist(
-            turns.keep(waiting, now, wake_at=now + timedelta(hours=1)),
-            *turns.record(waiting, [{"kind": "crashed", "error": cause}], now),
-            *(
-                inbox.add(conversation, Refused(event.person, event.place, "crashed"), now)
-                for event in waiting.events
-                if isinstance(event, Said | Pressed)
-            ),
-        )
-        await self.operator.tell("turn_crashed", about=f"crash {cause}", error=cause, conversation=conversation)
 
 
 async def _keep_typing(channel: Channel, said: Said) -> None:

@@ -33,6 +33,7 @@ masked_secret: Please change that password or key, and don't send it again. I ha
 refused_too_long: That message is too long for me. Please send a shorter one.
 refused_too_fast: That's more messages than I can take. Please wait a minute, then send the last ones again.
 refused_crashed: Sorry, something went wrong on my side, and I couldn't handle your last message.
+refused_unreported: Something went wrong on my side, and I can't tell you how your request ended. It may have gone through, so please don't send it again.
 refused_paused: The assistant is paused at the moment. Please try again later.
 
 # Commands

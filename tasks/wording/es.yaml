@@ -32,6 +32,7 @@ masked_secret: Por favor, cambia esa contraseña o clave y no vuelvas a enviarla
 refused_too_long: Ese mensaje es demasiado largo. Envía uno más corto, por favor.
 refused_too_fast: Son más mensajes de los que puedo atender. Espera un minuto y vuelve a enviar los últimos.
 refused_crashed: Lo siento, algo ha fallado por mi parte y no he podido atender tu último mensaje.
+refused_unreported: Algo ha fallado por mi parte y no puedo decirte cómo terminó tu solicitud. Puede que se haya tramitado, así que no la repitas.
 refused_paused: El asistente está en pausa. Vuelve a intentarlo más tarde.
 
 help: "Hazme una pregunta o dime qué necesitas. También puedes enviar:"

@@ -32,6 +32,7 @@ masked_secret: 请更换该密码或密钥，也请不要再发送。我没有�
 refused_too_long: 这条消息太长了，请发短一些。
 refused_too_fast: 消息太多，我处理不过来。请等一分钟，再重发最后几条。
 refused_crashed: 抱歉，我这边出了问题，没能处理您的上一条消息。
+refused_unreported: 我这边出了问题，无法告知您这项请求的结果。它可能已经办理，请不要重复提交。
 refused_paused: 助手目前已暂停，请稍后再试。
 
 help: 请提问，或告诉我您需要什么。您也可以发送：

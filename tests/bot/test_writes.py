@@ -4,7 +4,7 @@ import pytest
 
 from bot.commands import upkeep
 from bot.settings import Mistake
-from bot.store import effects
+from bot.store import effects, turns
 from engine.events import Place
 from tests.bot.bench import STAFF_CHAT
 from tests.bot.shop_desk import agent_for, write_desk
@@ -42,6 +42,16 @@ async def test_two_cards_for_one_order_are_rechecked_one_after_the_other(bench, 
         elsewhere = Place("slack", "second device")
         await bench.settle(await confirmation(bench), await confirmation(bench, elsewhere))
     assert len(shop.writes) == 1
+
+
+async def test_an_outcome_that_cannot_be_reported_leaves_nobody_waiting(bench, shop, run, monkeypatch):
+    monkeypatch.setattr("engine.agent.settle", None)
+    async with run(teams={"support": {"desk": STAFF_CHAT.address}}) as service:
+        await bench.settle(press := await confirmation(bench))
+        assert not (await turns.load(service.db, press.conversation, bench.clock())).session().busy
+    assert len(shop.writes) == 1
+    assert "don't send it again" in bench.channel.texts()[-1]
+    assert "ended as done" in bench.channel.texts("STAFF")[-1]
 
 
 async def cut_off_while_sending(bench, shop, service, after_work):

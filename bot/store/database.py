@@ -144,7 +144,7 @@ class Database:
                         sql, arguments = self._bind(statement, row)
                         merged[position, sql].append(arguments)
             match [(sql, rows) for (_, sql), rows in sorted(merged.items())]:
-                case [(sql, [arguments])]:  # a lone statement is its own transaction, in a third of the trips
+                case [(sql, [arguments])]:  # a lone statement is its own transaction
                     await self.driver.fetch(sql, arguments)
                 case batch:
                     await self.driver.transact(batch)
@@ -162,8 +162,9 @@ class Database:
         statement, parameters = question
         if not (keys := list({key for key, future in askers if not future.cancelled()})):
             return
+        fetch = self.driver.fetch if keys == [None] else self.driver.look_up
         try:
-            rows = await self.driver.fetch(*self._bind(statement, dict(parameters, keys=json.dumps(keys))))
+            rows = await fetch(*self._bind(statement, dict(parameters, keys=json.dumps(keys))))
         except Exception as error:
             failure = self._explain(error)
             for _, future in askers:

@@ -32,7 +32,8 @@ class Sqlite:
     def __init__(self, path: Path, worker: bool) -> None:
         self.path = path.resolve()
         self.name = str(path)
-        self.engine = create_async_engine(URL.create("sqlite+aiosqlite", database=str(self.path)), poolclass=NullPool)
+        url = URL.create("sqlite+aiosqlite", database=str(self.path))
+        self.engine = create_async_engine(url, poolclass=NullPool, connect_args={"check_same_thread": False})
         self._only_worker = FileLock(f"{self.path}.lock", mode=0o600, thread_local=False) if worker else None
         self._connection: AsyncConnection | None = None
 
@@ -53,6 +54,7 @@ class Sqlite:
         self._connection = await self.engine.connect()
         await self._connection.execution_options(isolation_level="AUTOCOMMIT")
         self._driver: Any = (await self._connection.get_raw_connection()).driver_connection
+        self._sqlite: sqlite3.Connection = self._driver._conn
         for pragma in PRAGMAS:
             await self.fetch(f"PRAGMA {pragma}", ())
 
@@ -60,15 +62,18 @@ class Sqlite:
         rows: list[Row] = await self._driver.execute_fetchall(sql, arguments)
         return rows
 
+    async def look_up(self, sql: str, arguments: Row) -> list[Row]:
+        """A read by an index waits for no lock, and takes less time than the trip to aiosqlite's thread would."""
+        return self._sqlite.execute(sql, arguments).fetchall()
+
     async def transact(self, batch: Batch) -> None:
-        await self.fetch("BEGIN IMMEDIATE", ())
-        try:
-            for sql, rows in batch:
-                await self._driver.executemany(sql, rows)
-            await self._driver.commit()
-        except Exception:
-            await self._driver.rollback()
-            raise
+        def whole() -> None:
+            with self._sqlite:
+                self._sqlite.execute("BEGIN IMMEDIATE")
+                for sql, rows in batch:
+                    self._sqlite.executemany(sql, rows)
+
+        await self._driver._execute(whole)  # its public methods make a trip to its thread for each statement
 
     def is_outage(self, error: Exception) -> bool:
         return type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError)
@@ -119,6 +124,8 @@ class Postgres:
         async with self._line() as driver:
             rows: list[Row] = await driver.fetch(sql, *arguments)
         return rows
+
+    look_up = fetch
 
     async def transact(self, batch: Batch) -> None:
         async with self._line() as driver, driver.transaction():

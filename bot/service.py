@@ -6,6 +6,7 @@ async with running(agent, database, [channel]) as service:
 """
 
 import asyncio
+import gc
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -166,7 +167,10 @@ async def running(
         await stack.enter_async_context(repeating(service.sweep, min(SWEEP_SECONDS, lease / 4)))
         stack.push_async_callback(service.jobs.drain, drain)
         await stack.enter_async_context(repeating(service.probe, PROBE_SECONDS))
-        await stack.enter_async_context(repeating(service.expire, EXPIRE_SECONDS))
+        keep = agent.desk.profile.keep_conversations.total_seconds()
+        await stack.enter_async_context(repeating(service.expire, min(EXPIRE_SECONDS, keep / 10)))
         for channel in channels:
             await stack.enter_async_context(repeating(partial(service.listen, channel), SWEEP_SECONDS))
+        gc.freeze()  # or each full collection stops every conversation for 0.1 s, to look through the libraries
+        stack.callback(gc.unfreeze)
         yield service

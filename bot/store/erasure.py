@@ -1,19 +1,18 @@
-"""Removing a person on request, and conversations that have grown old."""
+"""Removing a person on request."""
 
 import re
-from collections.abc import Sequence
-from datetime import datetime
 
-from sqlalchemy import Delete, bindparam, delete, select, text, union
+from sqlalchemy import bindparam, delete, select, text, union
 
 from bot.store import flags
 from bot.store.database import Change, Database, Unavailable
 from bot.store.outbox import NOTICES
-from bot.store.tables import OPEN, UNCONSUMED, answers, effects, inbox, links, log, outbox, people, sessions, threads
+from bot.store.tables import OPEN, answers, effects, inbox, links, log, outbox, people, sessions, threads
 from tasks.jsonio import dumps
 
+CONVERSATION_TABLES = (inbox, outbox, answers, effects, threads, log, sessions)
+
 _PERSON = bindparam("person", type_=sessions.c.person.type)
-_TABLES = (inbox, outbox, answers, effects, threads, log, sessions)
 _THEIRS = select(sessions.c.conversation).where(sessions.c.person == _PERSON)
 _TRACES = union(
     _THEIRS,
@@ -25,7 +24,7 @@ _ERASE = [
     delete(links).where(links.c.account.in_(select(people.c.account).where(people.c.person == _PERSON))),
     delete(people).where(people.c.person == _PERSON),
     delete(inbox).where(inbox.c.person == _PERSON),
-    *(delete(table).where(table.c.conversation.in_(_THEIRS)) for table in _TABLES),
+    *(delete(table).where(table.c.conversation.in_(_THEIRS)) for table in CONVERSATION_TABLES),
 ]
 # Staff's commands, and the answers to them, name people by their ids.
 _NOTICES = [
@@ -36,21 +35,6 @@ _NOTICES = [
     for column in (inbox.c.event, outbox.c.message)
 ]
 _VACUUM, _EMPTY_WAL = text("VACUUM"), text("PRAGMA wal_checkpoint(TRUNCATE)")
-
-_STALE = select(sessions.c.conversation).where(
-    sessions.c.active_at < bindparam("before"),
-    sessions.c.busy.is_(False),
-    ~select(inbox.c.id).where(inbox.c.conversation == sessions.c.conversation, UNCONSUMED).correlate(sessions).exists(),
-)
-_SOME_STALE = _STALE.limit(200)
-# Asked again within the deletion, in case a conversation has come back to life meanwhile.
-_STILL_STALE = _STALE.where(sessions.c.conversation == bindparam("of")).correlate(None)
-_EXPIRE = [delete(table).where(table.c.conversation.in_(_STILL_STALE)) for table in _TABLES]
-_EXPIRE_NOTICES = [
-    delete(table).where(table.c.conversation == bindparam("of"), table.c.at < bindparam("before"))
-    for table in (inbox, outbox)
-]
-_EXPIRE_LINKS = delete(links).where(links.c.expires_at < bindparam("now"))
 
 
 async def knows(db: Database, person: str) -> bool:
@@ -74,20 +58,12 @@ async def scrub(db: Database) -> None:
     """Rebuild a SQLite file. Deleting zeroes a row, but not the copies that it left behind in moving between pages."""
     if not db.driver.shared:
         await db.read(_VACUUM)
+    await empty_the_wal(db)
+
+
+async def empty_the_wal(db: Database) -> None:
+    """SQLite's write-ahead log holds pages as they were before a deletion."""
+    if not db.driver.shared:
         [(blocked, *_)] = await db.read(_EMPTY_WAL)
         if blocked:
             raise Unavailable("another program is reading the database, so its write-ahead log cannot be emptied")
-
-
-async def expire(db: Database, before: datetime, now: datetime) -> int:
-    """Delete the conversations that have been idle since `before`, a few at a time so that turns go on."""
-    cutoff, count = before.timestamp(), 0
-    while stale := await db.read(_SOME_STALE, before=cutoff):
-        await db.write(*_each(_EXPIRE, [conversation for (conversation,) in stale], cutoff))
-        count += len(stale)
-    await db.write(*_each(_EXPIRE_NOTICES, [NOTICES], cutoff), (_EXPIRE_LINKS, [{"now": now.timestamp()}]))
-    return count
-
-
-def _each(statements: Sequence[Delete], conversations: list[str], cutoff: float) -> list[Change]:
-    return [(statement, [{"of": name, "before": cutoff} for name in conversations]) for statement in statements]

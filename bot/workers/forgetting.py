@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from time import monotonic
 
-from bot.store import erasure, flags, turns
+from bot.store import erasure, flags, retention, turns
 from bot.store.database import Database
 from bot.store.outbox import NOTICES
 from bot.store.pending import Job
@@ -56,5 +56,6 @@ class Forgetting:
 
     async def expire(self, keep: timedelta) -> None:
         async with self.db.lock("expire", wait=False) as held:
-            if held and (count := await erasure.expire(self.db, self.clock() - keep, self.clock())):
-                log.info("Idle conversations were deleted", extra={"count": count})
+            if held and (count := await retention.expire(self.db, self.clock() - keep, self.clock())):
+                await erasure.empty_the_wal(self.db)
+                log.info("Old messages were deleted", extra={"conversations": count})

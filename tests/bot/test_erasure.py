@@ -70,6 +70,20 @@ async def test_idle_conversations_expire_unless_something_is_open(bench):
     assert "stale words" not in repr(rows)
 
 
+async def test_a_conversation_that_stays_in_use_loses_its_old_turns_and_carries_on(bench):
+    async with bench.running(Forgetful(keep_conversations="30 days")) as service:
+        for text in ("in March", "in April", "today"):
+            bench.clock.advance(days=20)
+            await bench.settle(ann := bench.said(text), waiting := bench.said("case", "waiting"))
+        await service.expire()
+        await bench.say("and on")
+        kept, spared = [await history.conversation(service.db, each.conversation) for each in (ann, waiting)]
+        rows = [await service.db.read(select(table)) for table in metadata.sorted_tables if table.name != "sessions"]
+    assert [turn.letters[0].message.content.text for turn in kept.turns] == ["in April", "today", "and on"]
+    assert len(spared.turns) == 3
+    assert "in March" not in repr([list(map(tuple, each)) for each in rows])
+
+
 async def test_a_live_backup_is_whole_and_private(tmp_path, monkeypatch):
     bench, copy = Bench(tmp_path / "frontdesk.db"), tmp_path / "copy.db"
     monkeypatch.setenv("FRONTDESK_DATABASE_URL", f"sqlite:///{bench.database}")
@@ -78,6 +92,8 @@ async def test_a_live_backup_is_whole_and_private(tmp_path, monkeypatch):
         await asyncio.to_thread(upkeep.backup, tmp_path, copy)
         with pytest.raises(Mistake, match="exists already"):
             await asyncio.to_thread(upkeep.backup, tmp_path, copy)
+        await asyncio.to_thread(upkeep.backup, tmp_path, tmp_path)
+    assert [dated.stat().st_size for dated in tmp_path.glob("frontdesk-2*.db")] == [copy.stat().st_size]
     assert copy.stat().st_mode & 0o777 == 0o600
     await carries_on(bench, copy)
 

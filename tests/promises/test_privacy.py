@@ -147,7 +147,6 @@ async def test_an_idle_conversation_leaves_the_files_once_its_time_is_up(world):
     database.close()
     await server.start()
     await server.logged("were deleted")
-    assert await server.stop() == 0
     left = on_disk(world)
     assert leaks(["Zelda", str(ZELDA), "Z-777"], files=left) == []
     assert "hello from Bob" in left

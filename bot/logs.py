@@ -43,5 +43,6 @@ def start_logging(settings: Settings, structured: bool) -> None:
     handler.setFormatter(Lines(settings.secrets, structured, error_text=level == "DEBUG" or not structured))
     # Below warnings, libraries log whole payloads and addresses that hold tokens.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
     for package in OWN_PACKAGES:
         logging.getLogger(package).setLevel(level)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from time import thread_time
@@ -11,11 +11,13 @@ from time import thread_time
 from bot.service import Service
 from bot.settings import Mistake
 from engine.agent import Agent
+from engine.knowledge.articles import READERS
 from tasks.problems import DeskError
 
 log = logging.getLogger(__name__)
 
-DESK_FILES = (".yaml", ".yml", ".md", ".py", ".json")
+DESK_FILES = (".yaml", ".yml", ".py", ".json", *READERS)
+NOT_THE_DESKS = ("tests", "venv", "node_modules")  # folders beside desk.yaml
 CPU_SHARE = 0.003  # spent on looking for edits, however many articles there are
 QUIET_SECONDS = 0.3  # an editor or a `git pull` may still be writing
 
@@ -39,9 +41,11 @@ class Reloader:
     async def reload(self, service: Service) -> None:
         try:
             agent = await asyncio.to_thread(self._build)
-        except (DeskError, Mistake) as error:
+        except Exception as error:
+            if not isinstance(error, DeskError | Mistake):
+                log.exception("Loading the edited desk crashed")
             self._is_bad = True
-            await service.operator.tell("bad_reload", problems=error)
+            await service.operator.tell("bad_reload", problems=str(error) or type(error).__name__)
             return
         log.info("The desk was reloaded")
         was_bad, self._is_bad = self._is_bad, False
@@ -52,11 +56,23 @@ class Reloader:
     def _look(self) -> tuple[int, float]:
         """A digest of the desk's files, and the CPU seconds that it took."""
         began, found = thread_time(), set()
-        for folder, folders, files in os.walk(self._folder):
-            folders[:] = [name for name in folders if not name.startswith((".", "__")) and name != "tests"]
-            for name in files:
-                if name.endswith(DESK_FILES) and not name.startswith("."):
-                    with suppress(OSError):  # deleted since it was listed
-                        status = Path(folder, name).stat()
-                        found.add((folder, name, status.st_mtime_ns, status.st_size))
+        for path in _files_of(self._folder):
+            with suppress(OSError):  # deleted since it was listed
+                status = path.stat()
+                found.add((path, status.st_ctime_ns, status.st_size))  # a copy can keep the old file's mtime
         return hash(frozenset(found)), thread_time() - began
+
+
+def _files_of(desk: Path) -> Iterator[Path]:
+    """As the loader does, this follows a link such as `articles` beside desk.yaml, and none further down."""
+    for top in desk.glob("[!.]*"):
+        if top.name not in NOT_THE_DESKS:
+            if _is_read(top):
+                yield top
+            for folder, folders, files in os.walk(top):
+                folders[:] = [name for name in folders if not name.startswith(".")]
+                yield from filter(_is_read, (Path(folder, name) for name in files))
+
+
+def _is_read(path: Path) -> bool:
+    return path.name.lower().endswith(DESK_FILES) and not path.name.startswith(".")

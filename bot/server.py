@@ -1,5 +1,6 @@
 """The listening socket: webhooks, health and metrics, and behind the key, the API."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -12,6 +13,8 @@ from bot.health import Health
 from bot.service import DRAIN_SECONDS, Service
 from bot.settings import Mistake, Settings
 from bot.store.database import Unavailable
+
+log = logging.getLogger(__name__)
 
 
 def api_routes(service: Service, settings: Settings) -> list[web.RouteDef]:
@@ -44,7 +47,11 @@ async def serving(service: Service, settings: Settings, webhooks: list[web.Route
         try:
             await web.TCPSite(runner, host, port, backlog=4096).start()
         except OSError as error:
-            raise Mistake(f"Cannot listen on {host}:{port} ({error.strerror}). Set FRONTDESK_LISTEN.") from None
+            trouble = f"Cannot listen on {host}:{port} ({error.strerror}). Set FRONTDESK_LISTEN."
+            if webhooks or settings.get("FRONTDESK_LISTEN") or settings.get("FRONTDESK_API_KEY"):
+                raise Mistake(trouble) from None
+            log.warning("%s Until then, /healthz and /metrics are on a spare port.", trouble)
+            await web.TCPSite(runner, host, 0).start()
         yield f"{host}:{runner.addresses[0][1]}"
     finally:
         await runner.cleanup()

@@ -23,7 +23,7 @@ from engine.ports import TurnResult
 
 log = logging.getLogger(__name__)
 
-LATE_SECONDS = 120  # an event that has waited this long for its turn means that the service is not keeping up
+LATE_SECONDS = 120  # for an event to get its turn, a message to go out, or staff to settle a write
 DATABASE_SECONDS = 3
 
 
@@ -70,11 +70,12 @@ class Health:
             if name not in ("terminal", "http")
         }
         model = service.agent.model
-        _, longest_wait = backlog.get("events", (0, 0))
+        late = {kind for kind, (_, seconds) in backlog.items() if seconds > LATE_SECONDS}
         deaf = any(state not in ("ok", "standing by") for state in channels.values())
-        failing = database != "ok" or deaf or longest_wait > LATE_SECONDS
+        failing = database != "ok" or deaf or "events" in late
+        degraded = late or (model and model.trouble)
         return {
-            "status": "failing" if failing else "degraded" if model and model.trouble else "ok",
+            "status": "failing" if failing else "degraded" if degraded else "ok",
             "database": database,
             "channels": channels,
             "model": (model.trouble or "ok") if model else "none",

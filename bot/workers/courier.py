@@ -15,7 +15,7 @@ from engine.events import File, Place
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-PAUSES = (0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, *[300] * 11)  # seconds between attempts: about an hour in all
+PAUSES = (0.25, 0.5, 1, 2, 4, 8, 15, *[30] * 119)  # seconds between attempts: about an hour in all
 FILE_RETRIES = 5  # the messages behind a file should not wait an hour for it
 
 
@@ -41,14 +41,14 @@ class Courier:
         """Raises Undeliverable once trying again cannot help, or has not."""
         channel, pauses = self.channel(to.channel), iter(self.pauses[:retries])
         while True:
-            asked_for: float | None = None
+            asked_for = 0.0
             try:
                 return await attempt(channel, replace(to, chat=self.flags.current(to.address).partition(":")[2]))
             except Moved as move:
                 await self.flags.move(to.address, f"{to.channel}:{move.chat}")
                 reason = "the chat keeps moving"
             except TryLater as error:
-                reason, asked_for = error.reason, error.after
+                reason, asked_for = error.reason, error.after or 0
             except Undeliverable:
                 raise
             except Exception as error:
@@ -57,7 +57,7 @@ class Courier:
             if (pause := next(pauses, None)) is None:
                 raise Undeliverable(reason)
             log.info("A send will be tried again: %s", reason, extra={"channel": to.channel})
-            if not await self.jobs.rest(asked_for or pause):
+            if not await self.jobs.rest(max(asked_for, pause)):
                 raise Stopping
 
     async def download(self, file: File) -> bytes:

@@ -102,8 +102,8 @@ class Intake:
         conversation, key, sent = arrival.conversation, arrival.key, arrival.event
         person = _named(sent.person)
         if sent.place.channel != "terminal" and not self.admits(arrival):
-            # One key for the whole minute, so one notice.
-            key = f"too_fast {conversation} {sent.at:%F %R}"
+            # One key for the whole minute, so one notice, though each message in a channel is a new conversation.
+            key = f"too_fast {person.id} {sent.at:%F %R}"
             return conversation, [self._row(conversation, Refused(person, sent.place, "too_fast"), key)]
         if isinstance(sent, Pressed):
             return conversation, [self._row(conversation, self._press(sent), key)]

@@ -154,6 +154,13 @@ async def test_health_and_metrics_tell_of_each_kind_of_trouble(sqlite):
         await sqlite.settle()
         assert ["again" in told for told in sqlite.channel.texts("STAFF")] == [False, True]
 
+        sqlite.channel.faults["held up"] = [gate := asyncio.Event()]
+        await sqlite.send(sqlite.said("held up"))
+        await sqlite.service.jobs.settled(matters=lambda job: job.kind == "turn")
+        sqlite.clock.advance(minutes=3)
+        assert await health() == (200, "degraded")
+        gate.set()
+
         sqlite.channel.trouble = "409"
         assert await health() == (503, "failing")
         assert 'frontdesk_up{part="slack"} 0.0' in await (await client.get("/metrics")).text()

@@ -43,6 +43,13 @@ async def test_too_long_and_too_fast_draw_one_notice_and_leave_others_alone(benc
     assert bench.channel.texts("bob") == ["fine"]
 
 
+async def test_a_flood_of_new_threads_draws_one_notice_too(bench):
+    async with bench.running(Puppet(limits={"messages_a_minute": 1})):
+        for thread in "1234":
+            await bench.say("hi", place=Place("slack", "HELP", thread, private=False))
+    assert bench.channel.texts("HELP") == ["hi", "too_fast"]
+
+
 async def test_a_backlog_is_no_flood(bench):
     async with bench.running(Puppet(limits={"messages_a_minute": 2})):
         await bench.settle(*(bench.said(str(n), at=bench.clock() - timedelta(minutes=9 - n)) for n in range(5)))

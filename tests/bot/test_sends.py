@@ -2,6 +2,7 @@ import asyncio
 
 from adapters.channel import Moved, TryLater, Undeliverable
 from bot.store.database import Unavailable
+from bot.workers.courier import PAUSES
 from engine.events import File, Said, StaffSaid, Undelivered
 from engine.messages import Content, Post, Rewrite, StaffPost, StaffThread, new_id
 from tests.bot.bench import STAFF_CHAT, Puppet
@@ -52,6 +53,19 @@ async def test_what_cannot_be_delivered_is_parked_and_reported_and_the_rest_goes
     assert bench.channel.texts() == ["fine"]
     assert script.events[1:] == [Undelivered("1", "blocked"), Undelivered("2", "down")]
     assert len(bench.channel.faults["never"]) == 5
+
+
+async def test_a_platform_that_keeps_asking_for_a_short_wait_still_gets_its_hour(bench, monkeypatch):
+    async def rest(seconds):
+        waits.append(seconds)
+        return True
+
+    waits, bench.channel.faults = [], {"go": [TryLater("slow down", after=1)] * 1000}
+    async with bench.running(Puppet()) as service:
+        service.courier.pauses = PAUSES
+        monkeypatch.setattr(service.jobs, "rest", rest)
+        await bench.say("go")
+    assert (min(waits), round(sum(waits) / 60)) == (1, 60)
 
 
 async def test_a_file_that_cannot_be_copied_is_reported_and_the_relay_is_not_marked(bench):

@@ -5,7 +5,6 @@ The PostgreSQL database must be empty. The exit status is 1 if any promise was b
 
 import argparse
 import asyncio
-import random
 import sys
 import time
 from collections import Counter
@@ -18,30 +17,18 @@ from tests.promises.verdict import BREACHES
 from tests.promises.world import World
 
 
-async def cut_connections(postgres, seed):
-    """The database hangs up on every worker now and then, as in a failover."""
-    import asyncpg  # an extra
-
-    chance, admin = random.Random(seed), await asyncpg.connect(postgres)
-    others = "datname = current_database() AND pid <> pg_backend_pid()"
-    try:
-        while True:
-            await asyncio.sleep(chance.uniform(0, 6))
-            await admin.execute(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
-    finally:
-        await admin.close()
-
-
 async def measure(folder, postgres, kills, **options):
     began = time.monotonic()
     async with World(folder, postgres) as world:
-        run = Crashes(world, kills=schedule(kills, options["seed"]), hangs=True, patience=120, **options)
+        run = Crashes(world, kills=schedule(kills, options["seed"]), hangs=True, **options)
         broken = await run.run()
 
     shop, shown = world.shop, [message for each in run.customers for message in each.user.chat.messages]
     questions = sum("Send again" in post.past_buttons | post.buttons for post in world.support.chat.messages)
     print(f"{len(run.customers)} conversations, {run.killed.total()} kills, {time.monotonic() - began:.0f} s")
     print("kills:", dict(sorted(run.killed.items())))
+    if run.cuts:
+        print("database connections cut:", run.cut)
     print("endings:", dict(Counter(each.ending for each in run.customers)))
     print(f"messages: {sum(len(each.said) for each in run.customers)} from customers, {len(shown)} to them")
     print(f"writes: {len(shop.writes)} requests made {len(shop.refunds)} refunds and {len(shop.tickets)} tickets")
@@ -56,8 +43,11 @@ if __name__ == "__main__":
     parser.add_argument("--conversations", type=int, default=1000)
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--patience", type=float, default=120, help="seconds of silence that count as stuck")
     parser.add_argument("--postgres", metavar="URL")
     parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--cuts", action="store_true", help="PostgreSQL also hangs up on every worker now and then")
+    parser.add_argument("--webhooks", action="store_true", help="the platforms call the server; for one worker")
     parser.add_argument("--without", choices=SAFEGUARDS, help="a safeguard to remove")
     with TemporaryDirectory() as folder:
         sys.exit(asyncio.run(measure(Path(folder), **vars(parser.parse_args()))))

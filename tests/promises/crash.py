@@ -41,17 +41,20 @@ class Crashes:
     patience: float = 60  # seconds without a word, after which a customer is stuck
     channels: tuple = ("telegram", "slack", "telegram", "slack", "http")  # taken in turn
     habits: dict = field(default_factory=lambda: HABITS)
+    cuts: bool = False  # whether PostgreSQL hangs up on every worker now and then, as in a failover
+    webhooks: bool = False  # in place of polling and Socket Mode
     without: str | None = None  # a safeguard
 
     def __post_init__(self):
-        self.customers, self.killed, self.servers = [], Counter(), []
+        self.customers, self.killed, self.cut, self.servers = [], Counter(), 0, []
         self._chance, self._progress, self._ended = random.Random(self.seed), Signal(), 0
 
     async def run(self):
         """The promises that were broken."""
         world = self.world
         self._spoil()
-        self.servers = [world.server(without=self.without) for _ in range(self.workers)]
+        settings = world.by_webhooks() if self.webhooks else {}
+        self.servers = [world.server(without=self.without, **settings) for _ in range(self.workers)]
         plans = [self.kills[number :: self.workers] for number in range(self.workers)]
         for server, plan in zip(self.servers, plans, strict=True):
             await self._start(server, plan)
@@ -63,7 +66,9 @@ class Crashes:
                     for each in (world.support, world.finance)
                 ),
             ]
+            cutting = tasks.create_task(self._cut_connections() if self.cuts else asyncio.sleep(0))
             await asyncio.gather(*(self._queue() for _ in range(self.at_once)))
+            cutting.cancel()
             is_idle = await self._settle()
             for task in others:
                 task.cancel()
@@ -95,6 +100,21 @@ class Crashes:
             await self._start(server, plan[number + 1 :])
             self.killed[when] += 1
             self._progress.fire()
+
+    async def _cut_connections(self):
+        import asyncpg  # an extra
+
+        # Not a worker that is starting, which would rightly give up with a message.
+        workers = "datname = current_database() AND pid <> pg_backend_pid() AND backend_start < now() - interval '2 s'"
+        admin = await asyncpg.connect(self.world.database)
+        try:
+            while True:
+                await asyncio.sleep(self._chance.uniform(0, 4))
+                self.cut += len(
+                    await admin.fetch(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {workers}")
+                )
+        finally:
+            await admin.close()
 
     async def _queue(self):
         def is_wanted():

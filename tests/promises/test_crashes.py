@@ -11,7 +11,8 @@ from tests.promises.world import World
 async def test_every_promise_holds_through_a_kill_at_every_boundary(tmp_path, database):
     postgres = database if isinstance(database, str) else None
     async with World(tmp_path, postgres) as world:
-        run = Crashes(world, conversations=50, kills=[*BOUNDARIES, AT_RANDOM, AT_RANDOM], workers=2 if postgres else 1)
+        shared = {"workers": 2, "cuts": True} if postgres else {}
+        run = Crashes(world, conversations=50, kills=[*BOUNDARIES, AT_RANDOM, AT_RANDOM], **shared)
         assert await run.run() == {}
     assert run.killed.keys() > set(BOUNDARIES)
     assert all((world.shop.refunds, world.shop.tickets, world.model.requests))

@@ -80,9 +80,9 @@ async def channels(bench):
             for server in servers:
                 await stack.enter_async_context(server)
             await bench.refunds(f"HTTP API on PostgreSQL, {what}", 30, OverHttp(*servers), *servers)
-    asked = [question for question, _ in islice(questions(), 30 * bench.times)]
+    asked = [question for question, _ in islice(questions(), 10 * bench.times)]  # within a day's tokens
     given = {"stdin": "\n".join(asked), "prints": "Source", "count": len(asked)}
-    await bench.command("`chat`: 30 questions", "chat", shop, **given, **model)
+    await bench.command("`chat`: 10 questions", "chat", shop, **given, **model)
     await bench.command("`test`: the demo's tests, once", "test", shop, "--repeat", bench.times)
 
 

@@ -1,5 +1,7 @@
 """The command line. Each command imports its body when it runs, so that `--help` loads nothing heavy."""
 
+import io
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -14,6 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "terminal_width": 120},
 )
 
 DeskFolder = Annotated[Path, typer.Argument(metavar="DESK", help="The desk's folder.")]
@@ -30,6 +33,23 @@ def plain_errors() -> Iterator[None]:
     except (DeskError, Mistake) as error:
         typer.echo(str(error), err=True)
         raise typer.Exit(1) from None
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"frontdesk {version('frontdesk')}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    for stream in sys.stdout, sys.stderr:  # a pipe on Windows, or a bare locale, lacks most of what people write
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 @app.command()

@@ -95,6 +95,8 @@ cannot_undo: I can't undo that myself.
 already_waiting: "A request ({title}) is already waiting for approval. Do you want to change it, or make another?"
 send_document: "Paste the text or send the file ({title})."
 document_done: Tell me if anything should be added or changed.
+amendment_failed: I couldn't make that change, so the record is as it was.
+document_needs_model: Reading documents needs a language model, and this desk has none. Its operator can set one with FRONTDESK_MODEL.
 document_failed: I couldn't turn that into a record.
 file_unreadable: "I couldn't read that file: {reason}"
 
@@ -117,7 +119,9 @@ card_done: ✅ Done.
 card_sent: ⏳ Sent, with no reference.
 card_failed: ❌ It did not go through.
 card_stopped: ❌ Stopped. Nothing was submitted.
+card_not_resent: ⚠️ Not sent again.
 button_stale: That button is no longer active, so it did nothing.
+button_spent: You have already confirmed this, so that button is no longer active.
 button_replaced: That one was replaced. Please check the new one.
 not_yours: Only the person who asked can use this button.
 with_staff: A person from the team has this conversation now.
@@ -127,14 +131,17 @@ done: ✅ Done
 approved_and_done: ✅ Approved and done
 plain_receipt: Your request has been carried out.
 went_through: It has been checked, and your request did go through.
-no_receipt: Your request was sent, but I got no reference for it, so I can't be sure of the result.
-failed: "Sorry, your request ({title}) did not go through."
+no_receipt: ⚠️ Your request was sent, but I got no reference for it, so I can't be sure of the result.
+failed: "❌ Sorry, your request ({title}) did not go through."
 stopped: I checked again just before sending, and had to stop. Nothing was submitted.
+not_resent: "⚠️ I checked before sending your request ({title}) again, and had to stop. It was not sent a second time."
 unknown: ⚠️ I can't tell yet whether that went through.
 unknown_team: There's no need to send it again. I've asked the team to check.
 unknown_no_team: Please don't send it again. I'll tell you here once it has been checked.
 still_unknown: "Your earlier request ({title}) is still being checked, so I can't start another one yet."
 needs_approval: ⏳ This needs a person's approval. Nothing has been carried out yet.
+needs_another_approval: ⏳ This needs one more approval. Nothing has been carried out yet.
+will_tell: I'll tell you here once it is decided.
 declined: "❌ The team declined your request ({title}). Nothing was carried out."
 approval_expired: "❌ Your request ({title}) was not approved in time. Nothing was carried out."
 
@@ -160,8 +167,9 @@ case_now_urgent: This case is now URGENT
 case_elsewhere: This person already has a case with {team}. Take it there.
 case_how: "Press Take to answer. Only the taker's messages go to the customer, except those that start with \"note:\". Everything else stays here."
 case_taken: "{name} has this case. Their messages and files now go to the customer. Start with \"note:\" to keep one here. Everyone else's stay here."
-case_handed_back: "{name} handed this back. The bot is answering again."
-case_closed: Closed by {name}.
+note_words: [note, notes, internal, internal note]  # a staff message that starts with one and a colon stays inside
+case_handed_back: "{name} handed this back. The bot is answering again, and nothing written here reaches the customer."
+case_closed: "Closed by {name}. Nothing written here reaches the customer any more."
 case_lapsed: Closed after two weeks without a word from staff.
 person_erased: The customer had their data erased, so this is closed.
 case_queued_again: The customer needs a person again. Press Take to answer.
@@ -174,8 +182,12 @@ row_reason: Why
 row_request: Request
 row_urgency: Urgency
 row_person: Customer
+row_email: Email
+row_account: Linked account
 row_language: Language
 row_summary: Summary
+row_last_answer: Bot's last answer
+row_earlier: Requests so far
 row_reference: Reference
 row_place: Place
 not_private: "A group chat: others there will read your answers"
@@ -190,20 +202,23 @@ reason_undo: Wants to undo a finished request
 reason_broken: "The task could not be evaluated: {error}"
 reason_failed: "The write failed: {error}"
 reason_no_receipt: "The write was accepted, but its result gives no receipt: {error}"
+reason_not_resent: "A write that was in doubt was not sent again, because the recheck objects: {error}"
 files_for: "Files sent with a request: {title}"
 files_in_thread: "Attachments: {count}, in the staff thread with reference {request}"
 edit_not_relayed: Edits are not passed on. Send a new message instead.
 relayed_masked: "That seemed to hold a password or card details, so it went as: {text}"
 not_delivered: "Not delivered to the customer: {reason}"
 approval_asked: "Approval needed: {title}"
+approval_how: Only this team's approvers can decide. Nothing written here reaches the customer.
 outcome_asked: "Did this go through? {title}"
+outcome_how: Look for it in the other system first. If all of it is there, it went through, and sending it again would do it twice.
 approved_by: Approved by {name}.
 declined_by: Declined by {name}.
 went_through_by: "{name} found that it went through."
 sent_again_by: "{name} had it sent again."
 review_settled: This has been settled.
 review_withdrawn: "No longer needed. {why}"
-approved_but_stopped: "An approved request was stopped by the recheck: {reason}"
+approved_but_stopped: "It was stopped by the recheck, and nothing was sent: {reason}"
 not_an_approver: You are not one of this team's approvers.
 not_your_own: Someone else has to decide on your own request.
 not_staff: Only staff can use this button.

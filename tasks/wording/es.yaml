@@ -92,6 +92,8 @@ cannot_undo: Yo no puedo deshacerlo.
 already_waiting: "Ya hay una solicitud ({title}) pendiente de aprobación. ¿Quieres cambiarla o hacer otra?"
 send_document: "Pega el texto o envía el archivo ({title})."
 document_done: Dime si hay que añadir o cambiar algo.
+amendment_failed: No he podido hacer ese cambio, así que el registro sigue igual.
+document_needs_model: Para leer documentos hace falta un modelo de lenguaje, y aquí no hay ninguno. Quien administra el servicio puede configurarlo con FRONTDESK_MODEL.
 document_failed: No he podido convertirlo en un registro.
 file_unreadable: "No he podido leer ese archivo: {reason}"
 
@@ -113,7 +115,9 @@ card_done: ✅ Hecho.
 card_sent: ⏳ Enviada, sin referencia.
 card_failed: ❌ No se ha completado.
 card_stopped: ❌ Detenida. No se ha enviado nada.
+card_not_resent: ⚠️ No se ha reenviado.
 button_stale: Ese botón ya no está activo, así que no ha hecho nada.
+button_spent: Ya lo has confirmado, así que ese botón ya no está activo.
 button_replaced: Esa se ha sustituido. Revisa la nueva, por favor.
 not_yours: Solo quien hizo la solicitud puede usar este botón.
 with_staff: Ahora te atiende una persona del equipo.
@@ -122,14 +126,17 @@ done: ✅ Hecho
 approved_and_done: ✅ Aprobado y hecho
 plain_receipt: Tu solicitud se ha completado.
 went_through: Se ha comprobado, y tu solicitud sí se completó.
-no_receipt: Tu solicitud se envió, pero no recibí ninguna referencia, así que no puedo asegurar el resultado.
-failed: "Lo siento, tu solicitud ({title}) no se ha completado."
+no_receipt: ⚠️ Tu solicitud se envió, pero no recibí ninguna referencia, así que no puedo asegurar el resultado.
+failed: "❌ Lo siento, tu solicitud ({title}) no se ha completado."
 stopped: Lo he vuelto a comprobar justo antes de enviarlo y he tenido que parar. No se ha enviado nada.
+not_resent: "⚠️ Antes de reenviar tu solicitud ({title}) lo he comprobado y he tenido que parar. No se ha enviado por segunda vez."
 unknown: ⚠️ Todavía no sé si se ha completado.
 unknown_team: No hace falta que lo envíes otra vez. He pedido al equipo que lo compruebe.
 unknown_no_team: No lo envíes otra vez, por favor. Te avisaré aquí cuando se haya comprobado.
 still_unknown: "Tu solicitud anterior ({title}) aún se está comprobando, así que todavía no puedo abrir otra."
 needs_approval: ⏳ Esto necesita la aprobación de una persona. Todavía no se ha hecho nada.
+needs_another_approval: ⏳ Hace falta una aprobación más. Todavía no se ha hecho nada.
+will_tell: Te avisaré aquí cuando se decida.
 declined: "❌ El equipo ha rechazado tu solicitud ({title}). No se ha hecho nada."
 approval_expired: "❌ Tu solicitud ({title}) no se aprobó a tiempo. No se ha hecho nada."
 
@@ -153,8 +160,9 @@ case_now_urgent: Este caso es ahora URGENTE
 case_elsewhere: Esta persona ya tiene un caso con {team}. Atiéndelo allí.
 case_how: "Pulsa Atender para responder. Solo llegan al cliente los mensajes de quien atiende, salvo los que empiezan por «nota:». Lo demás se queda aquí."
 case_taken: "{name} atiende este caso. Sus mensajes y archivos llegan ahora al cliente. Empieza por «nota:» para que uno se quede aquí. Los de los demás se quedan aquí."
-case_handed_back: "{name} lo ha devuelto. El bot vuelve a responder."
-case_closed: Cerrado por {name}.
+note_words: [nota, notas, nota interna]
+case_handed_back: "{name} lo ha devuelto. El bot vuelve a responder, y nada de lo que se escriba aquí llega al cliente."
+case_closed: "Cerrado por {name}. Nada de lo que se escriba aquí llega ya al cliente."
 case_lapsed: Cerrado tras dos semanas sin respuesta del equipo.
 person_erased: El cliente ha borrado sus datos, así que esto queda cerrado.
 case_queued_again: El cliente vuelve a necesitar a una persona. Pulsa Atender para responder.
@@ -167,8 +175,12 @@ row_reason: Por qué
 row_request: Solicitud
 row_urgency: Urgencia
 row_person: Cliente
+row_email: Correo
+row_account: Cuenta vinculada
 row_language: Idioma
 row_summary: Resumen
+row_last_answer: Última respuesta del bot
+row_earlier: Solicitudes hasta ahora
 row_reference: Referencia
 row_place: Lugar
 not_private: "Un chat de grupo: otras personas leerán tus respuestas"
@@ -183,20 +195,23 @@ reason_undo: Quiere deshacer una solicitud completada
 reason_broken: "No se ha podido evaluar la tarea: {error}"
 reason_failed: "La operación ha fallado: {error}"
 reason_no_receipt: "La operación se aceptó, pero su resultado no da un comprobante: {error}"
+reason_not_resent: "Una operación dudosa no se ha reenviado, porque la nueva comprobación lo impide: {error}"
 files_for: "Archivos enviados con una solicitud: {title}"
 files_in_thread: "Adjuntos: {count}, en el hilo del equipo con la referencia {request}"
 edit_not_relayed: Las ediciones no se reenvían. Envía un mensaje nuevo.
 relayed_masked: "Parecía contener una contraseña o datos de una tarjeta, así que se envió así: {text}"
 not_delivered: "No entregado al cliente: {reason}"
 approval_asked: "Aprobación necesaria: {title}"
+approval_how: Solo pueden decidir quienes aprueban en este equipo. Nada de lo que se escriba aquí llega al cliente.
 outcome_asked: "¿Se completó? {title}"
+outcome_how: Búscalo primero en el otro sistema. Si está todo, se completó, y enviarlo de nuevo lo haría dos veces.
 approved_by: Aprobado por {name}.
 declined_by: Rechazado por {name}.
 went_through_by: "{name} ha comprobado que se completó."
 sent_again_by: "{name} ha pedido enviarlo de nuevo."
 review_settled: Esto ya está resuelto.
 review_withdrawn: "Ya no hace falta. {why}"
-approved_but_stopped: "La nueva comprobación ha detenido una solicitud aprobada: {reason}"
+approved_but_stopped: "La nueva comprobación lo ha detenido y no se ha enviado nada: {reason}"
 not_an_approver: No estás entre quienes pueden aprobar en este equipo.
 not_your_own: Sobre tu propia solicitud tiene que decidir otra persona.
 not_staff: Solo el equipo puede usar este botón.

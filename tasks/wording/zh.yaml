@@ -92,6 +92,8 @@ cannot_undo: 我无法自行撤销。
 already_waiting: 已有一项申请（{title}）在等待审批。要修改它，还是另提一项？
 send_document: 请粘贴文本或发送文件（{title}）。
 document_done: 如需补充或修改，请告诉我。
+amendment_failed: 我没能完成这项修改，记录保持原样。
+document_needs_model: 整理文档需要语言模型，但目前尚未配置。管理员可通过 FRONTDESK_MODEL 设置。
 document_failed: 我没能把它整理成记录。
 file_unreadable: 我无法读取该文件：{reason}
 
@@ -113,7 +115,9 @@ card_done: ✅ 已完成。
 card_sent: ⏳ 已发送，但没有编号。
 card_failed: ❌ 未能完成。
 card_stopped: ❌ 已中止，没有提交。
+card_not_resent: ⚠️ 未再次发送。
 button_stale: 这个按钮已失效，没有执行任何操作。
+button_spent: 您已经确认过了，这个按钮已失效。
 button_replaced: 那一条已被替换，请查看新的一条。
 not_yours: 只有提出申请的人可以使用这个按钮。
 with_staff: 现在由人工客服为您服务。
@@ -122,14 +126,17 @@ done: ✅ 已完成
 approved_and_done: ✅ 已批准并完成
 plain_receipt: 您的申请已办理。
 went_through: 经核实，您的申请已经办理成功。
-no_receipt: 您的申请已发送，但我没有收到编号，因此无法确定结果。
-failed: 抱歉，您的申请（{title}）未能完成。
+no_receipt: ⚠️ 您的申请已发送，但我没有收到编号，因此无法确定结果。
+failed: ❌ 抱歉，您的申请（{title}）未能完成。
 stopped: 发送前我又核对了一次，不得不中止。没有提交任何内容。
+not_resent: "⚠️ 重新发送您的申请（{title}）前我做了复核，只能中止，没有再次发送。"
 unknown: ⚠️ 我暂时无法确定是否办理成功。
 unknown_team: 无需再次提交，已请客服核实。
 unknown_no_team: 请不要再次提交。核实后我会在这里告诉您。
 still_unknown: 您之前的申请（{title}）仍在核实中，暂时不能再提一项。
 needs_approval: ⏳ 这需要人工审批，目前还没有办理。
+needs_another_approval: ⏳ 还需要另一项审批，目前尚未办理。
+will_tell: 有结果后我会在这里通知您。
 declined: ❌ 您的申请（{title}）未获批准，没有办理。
 approval_expired: ❌ 您的申请（{title}）未在期限内获批，没有办理。
 
@@ -138,8 +145,8 @@ handed_off: 👤 已转给客服，您不用重复说明。
 handed_off_urgent: 👤 很抱歉。已作为紧急事项转给客服。
 already_queued: 👤 您已在排队，客服能看到您的消息。
 meanwhile: 等待期间我仍可以回答问题。
-back_today: 客服将于今天 {time}（{zone} 时间）上线。
-back_on: 客服将于{day} {time}（{zone} 时间）上线。
+back_today: 客服将于今天 {time}（{zone}时间）上线。
+back_on: 客服将于{day} {time}（{zone}时间）上线。
 taken: 👤 现在由客服 {name} 为您服务。
 taken_unnamed: 👤 现在由人工客服为您服务。
 handed_back: 👤 现在由助手继续为您服务。
@@ -153,8 +160,9 @@ case_now_urgent: 本工单已变为紧急
 case_elsewhere: 此人在 {team} 已有工单，请到那里接手。
 case_how: 点“接手”即可回复。只有接手人的消息会发给客户，以“备注：”开头的除外。其余内容只留在这里。
 case_taken: "{name} 已接手。其消息和文件现在会发给客户；以“备注：”开头则只留在这里。其他人的消息只留在这里。"
-case_handed_back: "{name} 已交回，机器人继续回复。"
-case_closed: 已由 {name} 关闭。
+note_words: [备注, 内部备注]
+case_handed_back: "{name} 已交回，机器人继续回复。这里写的内容不会发给客户。"
+case_closed: "已由 {name} 关闭。这里写的内容不会再发给客户。"
 case_lapsed: 工作人员两周没有回复，已自动关闭。
 person_erased: 客户已删除其数据，此事项已关闭。
 case_queued_again: 客户再次需要人工帮助，接手后即可回复。
@@ -167,8 +175,12 @@ row_reason: 事由
 row_request: 申请
 row_urgency: 紧急程度
 row_person: 客户
+row_email: 邮箱
+row_account: 已关联账户
 row_language: 语言
 row_summary: 摘要
+row_last_answer: 机器人最后的回复
+row_earlier: 此前的申请
 row_reference: 编号
 row_place: 位置
 not_private: "群聊：群里的其他人也会看到您的回复"
@@ -183,20 +195,23 @@ reason_undo: 想撤销已完成的申请
 reason_broken: 任务无法求值：{error}
 reason_failed: 写入失败：{error}
 reason_no_receipt: 写入已被接受，但结果中没有回执：{error}
+reason_not_resent: "结果不明的写入未再次发送，因为复核未通过：{error}"
 files_for: 随申请发送的文件：{title}
 files_in_thread: 附件：{count} 个，见编号为 {request} 的客服会话
 edit_not_relayed: 编辑不会转发，请另发一条消息。
 relayed_masked: "这条消息似乎含有密码或银行卡信息，实际发出的是：{text}"
 not_delivered: 未能送达客户：{reason}
 approval_asked: 需要审批：{title}
+approval_how: 只有本团队的审批人可以决定。这里写的内容不会发给客户。
 outcome_asked: 这项是否已办理？{title}
+outcome_how: 请先在对方系统中查找。如果已全部办理，再次发送会造成重复。
 approved_by: 已由 {name} 批准。
 declined_by: 已由 {name} 拒绝。
 went_through_by: "{name} 确认已办理。"
 sent_again_by: "{name} 已要求重新发送。"
 review_settled: 此事已有结果。
 review_withdrawn: 已无需处理。{why}
-approved_but_stopped: 一项已批准的申请在复核时被中止：{reason}
+approved_but_stopped: "复核未通过，已中止，没有发送：{reason}"
 not_an_approver: 您不是本团队的审批人。
 not_your_own: 您自己的申请须由其他人决定。
 not_staff: 只有客服可以使用这个按钮。

@@ -48,7 +48,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
         return self.sending or self.step > 0
 
     def again(self) -> "Progress":
-        """Staff have found that the step in doubt did not happen. Finished steps stay finished."""
+        """The step that was being sent is known not to have happened. Finished steps stay finished."""
         return replace(self, sending=False, key_expires=None)
 
 

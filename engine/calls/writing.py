@@ -17,9 +17,9 @@ from tasks.expressions import ExpressionError
 
 Save = Callable[[Progress], Awaitable[None]]
 
-# Somebody is waiting for the outcome, so retries are few and short.
+# Somebody is waiting for the outcome, so retries are few.
 _PAUSES_SECONDS = (0.25, 1.0)
-_LONGEST_PAUSE_SECONDS = 10
+_PATIENCE_SECONDS = 60  # in all, for a service that says when to come back: most count requests by the minute
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,7 @@ class Write:
         except ExpressionError as error:
             return Failed(str(error))
 
+        waited = 0.0
         for pause in (*_PAUSES_SECONDS, None):
             if doubt and not self._may_resend(step, progress):
                 return Unknown(f"{doubt}, and its idempotency key has expired" if progress.key_expires else doubt)
@@ -73,11 +74,13 @@ class Write:
                     doubt = doubt or attempt.reason
                     worth_another = bool(step.idempotency) or step.harmless
                 case Busy():
-                    worth_another = attempt.wait_seconds <= _LONGEST_PAUSE_SECONDS
+                    worth_another = (waited := waited + max(0, attempt.wait_seconds)) <= _PATIENCE_SECONDS
                 case Refused():  # 409 is how a service says that the first request under this key is still running
                     worth_another = bool(doubt) and attempt.status == 409
             if pause is None or not worth_another:
                 break
+            if not doubt:  # nothing has arrived, so a restart during the wait leaves nothing unknown
+                await self.save(progress := progress.again())
             await self.backends.sleep(max(pause, attempt.wait_seconds) if isinstance(attempt, Busy) else pause)
         return Unknown(reason) if doubt else Failed(reason)
 

@@ -134,6 +134,19 @@ async def test_a_rate_limit_is_waited_out_as_told(bench, shop, status, headers):
     assert bench.pauses == [3]
 
 
+@pytest.mark.parametrize(("times", "outcome"), [(1, Done), (2, Failed)])
+async def test_rate_limits_are_waited_out_for_a_minute_in_all(bench, shop, times, outcome):
+    shop.fail(429, headers={"Retry-After": "60"}, times=times)
+    assert isinstance(await bench.write("create_ticket"), outcome)
+    assert bench.pauses == [60]
+
+
+async def test_a_restart_while_waiting_out_a_rate_limit_leaves_nothing_in_doubt(bench, shop):
+    shop.fail(429, headers={"Retry-After": "30"})
+    await bench.write("create_ticket")
+    assert [progress.started for progress in bench.saved] == [True, False, True]
+
+
 async def test_nobody_is_kept_waiting_for_a_long_rate_limit(bench, shop):
     shop.fail(429, headers={"Retry-After": "3600"})
     assert isinstance(await bench.write("create_ticket"), Failed)

@@ -28,7 +28,7 @@ from engine.presses import press
 from engine.proposal import Proposal
 from engine.rules import Rulebook
 from engine.session import Session
-from engine.staff import cases
+from engine.staff import cases, relaying
 from engine.staff.presses import staff_press, take_first
 from engine.staff.reviews import wake_review
 from engine.states import State
@@ -94,7 +94,7 @@ class Agent:
         if result.forget:
             cases.let_go(turn)
         else:
-            cases.keep_staff_posted(turn)
+            relaying.keep_staff_posted(turn)
         return result
 
     async def recheck(self, proposal: Proposal, standing: Standing) -> Objection | None:
@@ -109,6 +109,8 @@ class Agent:
     async def _take_in_order(self, turn: Turn, events: Sequence[Event]) -> None:
         """Messages that follow each other are one burst. Take goes first, so that the bot never talks over staff."""
         burst: list[Said] = []
+        if sum(isinstance(event, Said | Pressed | Refused) for event in events) > 1:
+            turn.session.last_post = ""  # a yes with "cancel" on its heels is not alone, so it is no consent
         for event in (*take_first(turn.session, events), None):
             if isinstance(event, Said) and not _command_for_bot(turn, event):
                 burst.append(event)
@@ -130,7 +132,7 @@ class Agent:
                 staff_press(turn, pressed)
             case StaffSaid(case, said):
                 if session.case and session.case.id == case:
-                    cases.relay(turn, session.case, said)
+                    relaying.relay(turn, session.case, said)
             case Settled():
                 await settle(turn, event)
             case Linked(worked=worked):
@@ -138,7 +140,7 @@ class Agent:
             case Refused(why=why):
                 turn.say(turn.words(f"refused_{why}"), turn.ask_team() if why in ("crashed", "unreported") else ())
             case Undelivered():
-                cases.report_undelivered(turn, event)
+                relaying.report_undelivered(turn, event)
             case Woke():
                 _wake(turn)
             case _:

@@ -52,6 +52,7 @@ class Said(Struct, frozen=True, omit_defaults=True, tag=True):
     reply_to: str | None = None
     # The rest is filled in at the inbox.
     received: datetime | None = None
+    after_own: bool = False  # in a group: nobody else is known to have written there since this person last did
     masked: tuple[Literal["card", "secret"], ...] = ()
 
 

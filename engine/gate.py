@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from engine.consent import is_plain_yes
 from engine.events import Person, Said
-from engine.forms.cards import close, end_review, is_void, withdraw
+from engine.forms.cards import end_review, is_void, tell_reviewers, withdraw
 from engine.forms.filling import advance, bring_forward, carry_on
 from engine.ports import Resolve
 from engine.session import Card, Form, Review
-from engine.staff.reviews import ask_approval, tell_approvers, wake_review
+from engine.staff.reviews import ask_approval, turn_down, wake_review
 from engine.states import On, State
 from engine.turn import Turn
 
@@ -25,6 +25,8 @@ async def is_typed_consent(turn: Turn, card: Card, burst: list[Said], follows: s
         return False
     if said.edited or said.files or not is_plain_yes(said.text):
         return False
+    if not (said.place.private or said.addressed or said.after_own):  # it may be the answer to a colleague
+        return False
     delivered = await turn.records.delivered_at(card.post)
     return delivered is not None and (said.received or said.at) >= delivered and said.at >= delivered - CLOCK_SKEW
 
@@ -35,18 +37,20 @@ async def consent(turn: Turn, form: Form, card: Card, by: Person, how: Literal["
         return
     if why := is_void(turn, form, card):
         withdraw(turn, form, why)
-        turn.notes.append(turn.words(why))
+        turn.say(turn.words(why))
         bring_forward(turn, form)
         await advance(turn)
         return
 
     turn.log("consent", proposal=proposal.id, by=by.id, how=how)
+    turn.session.spend_confirm(proposal.id)
     turn.session.retire_buttons(proposal.id)
     turn.session.retire_buttons(form.id)
     turn.session.forms.remove(form)
     turn.session.confirmed.append(form)
+    turn.session.setback = None
     if card.approvals:
-        ask_approval(turn, form, card, card.approvals[0])
+        ask_approval(turn, form, card, card.approvals[0].team, card.approvals[0].why)
         await carry_on(turn)
     else:
         turn.move(form, On.CONSENT)
@@ -69,9 +73,11 @@ def approve(turn: Turn, form: Form, card: Card, review: Review, by: Person) -> N
         wake_review(turn, form, review)
         return
     card.proposal = replace(card.proposal, approved_by=(*card.proposal.approved_by, review.chase.team))
+    card.let_through_in.append((review.chase.team, review.thread))
     turn.log("approval", proposal=card.proposal.id, by=by.id, approved=True)
     end_review(turn, form, turn.staff_words("approved_by", name=by.name or by.id))
     turn.session.retire_buttons(card.proposal.id)
+    turn.session.retire_buttons(form.id)
     turn.move(form, On.APPROVAL)
     turn.result.effects.append(card.proposal)
 
@@ -80,14 +86,15 @@ def decline(turn: Turn, form: Form, card: Card, by: Person) -> None:
     turn.log("approval", proposal=card.proposal.id, by=by.id, approved=False)
     status = turn.staff_words("declined_by", name=by.name or by.id)
     end_review(turn, form, status)
-    tell_approvers(turn, card, status)
-    close(turn, form, "declined", why="card_declined")
-    turn.say(options=turn.ask_team(), heading=turn.words("declined", title=turn.title(form.task)))
+    tell_reviewers(turn, card, status)
+    turn_down(turn, form, "declined", "declined")
 
 
-def resolve(turn: Turn, form: Form, card: Card, by: Person, went_through: bool) -> None:
+def resolve(turn: Turn, form: Form, card: Card, review: Review, by: Person, went_through: bool) -> None:
     """Staff have looked into a write whose outcome was unknown."""
     turn.log("resolved", proposal=card.proposal.id, by=by.id, went_through=went_through)
+    if not went_through:
+        card.let_through_in.append((review.chase.team, review.thread))
     status = "went_through_by" if went_through else "sent_again_by"
     end_review(turn, form, turn.staff_words(status, name=by.name or by.id))
     turn.result.effects.append(Resolve(card.proposal.id, went_through))

@@ -29,17 +29,15 @@ async def press(turn: Turn, pressed: Pressed, deciders: Deciders) -> None:
         is_theirs = conversation_of(pressed.button) == session.id or pressed.place.private
         has_card = session.form and session.form.card
         _whisper(turn, pressed, "not_yours" if not is_theirs else "button_replaced" if has_card else "button_stale")
+    elif intent.do == "spent":
+        _whisper(turn, pressed, "button_spent")
     elif intent.do in get_args(ByStaff):
         _whisper(turn, pressed, "not_your_own")
     elif session.owner == "taken" and intent.do not in ("forget", "cancel"):
         _whisper(turn, pressed, "with_staff")
     else:
         turn.log("press", do=intent.do)
-        if intent.do != "confirm":
-            labels = (text for text, button in session.last_buttons.items() if button == pressed.button)
-            turn.remember(
-                Line("person", intent.value if intent.do == "answer" else f"[{next(labels, intent.do)}]", turn.today)
-            )
+        turn.remember(Line("person", _as_said(turn, pressed.button, intent), turn.today))
         session.last_post, session.last_buttons = "", {}
         form = session.form_about(intent.about) if intent.about else None
         if intent.do == "confirm" and form and form.card:
@@ -119,6 +117,14 @@ def offer_changes(turn: Turn, form: Form) -> None:
     )
     form.asked = None if fields or not task or not task.output_schema else AMENDMENT
     turn.say(turn.words("what_to_change"), [*fields, turn.option("cancel", form.id)])
+
+
+def _as_said(turn: Turn, button: str, intent: Intent) -> str:
+    """A press, as the history shows it. Only the last message's labels are kept."""
+    if intent.do == "answer":
+        return str(intent.value)
+    usual = turn.desk.wording[turn.language].get(f"button_{intent.do}", intent.do)
+    return f"[{next((label for label, each in turn.session.last_buttons.items() if each == button), usual)}]"
 
 
 def _forget(turn: Turn, asked_at: datetime) -> None:

@@ -9,6 +9,14 @@ from engine.calls import Request
 from engine.events import Person
 
 
+class Approval(Struct, frozen=True, omit_defaults=True):
+    """A team that has to agree to a write."""
+
+    team: str
+    why: str  # for that team
+    says: str = ""  # for the requester
+
+
 class Proposal(Struct, frozen=True, omit_defaults=True):
     id: str  # `request.id` in templates, and the idempotency key
     conversation: str

@@ -8,16 +8,18 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from engine.calls import Caller, CallFailed
+from engine.calls.results import at
 from engine.events import Person
 from engine.loop import Log
 from engine.outcomes import Objection
 from engine.ports import Standing
-from engine.proposal import Proposal
+from engine.proposal import Approval, Proposal
 from engine.session import Doubt
 from tasks import expressions
 from tasks.basics import Text, in_language
 from tasks.desk import Desk
 from tasks.expressions import ExpressionError
+from tasks.expressions.helpers import as_text
 from tasks.task import LookUp, Rule, Task
 from tasks.values import Context, Value, accept, typed
 
@@ -54,7 +56,7 @@ class HandTo:
 class Ready:
     values: dict[str, Any]
     variables: dict[str, Any]
-    approvals: tuple[str, ...]
+    approvals: tuple[Approval, ...]
 
 
 Verdict = NotFound | Refuse | Ask | HandTo | Ready
@@ -62,6 +64,10 @@ Verdict = NotFound | Refuse | Ask | HandTo | Ready
 
 def say(text: Text, variables: Mapping[str, Any]) -> str:
     return expressions.render(in_language(text, variables["_language"]), variables)
+
+
+def _unlogged(kind: str, **details: object) -> None:
+    pass
 
 
 class Rulebook:
@@ -98,28 +104,37 @@ class Rulebook:
         return self._fingerprints[key]
 
     def needs_account(self, task: Task) -> bool:
-        return "user.account" in self._names_in(task)
+        return "user.account" in self._paths_in(task)
 
-    def _names_in(self, task: Task) -> frozenset[str]:
+    def _paths_in(self, task: Task) -> frozenset[str]:
         key = task.name, task.schema_version
         if key not in self._mentions:
             conditions = [rule.if_ for rule in task.rules] + [each.owned_if or "true" for each in task.look_up.values()]
             calls = [list(self.desk.calls[name].templates()) for name in _call_names(task)]
             trees = [task.model_dump(include={"fields", "look_up", "rules", "action", "reply"}), calls]
-            self._mentions[key] = expressions.names(trees).union(*map(expressions.condition_names, conditions))
+            self._mentions[key] = expressions.paths(trees, conditions)
         return self._mentions[key]
 
     def _used(self, task: Task, name: str, found: Any) -> Any:
         """The parts of a look-up's result that the task reads: the log keeps no more than those."""
         if not isinstance(found, dict):
             return found
-        return {key: value for key, value in found.items() if f"{name}.{key}" in self._names_in(task)} or found
+        paths = self._paths_in(task)
+        parts = {key: value for key, value in found.items() if f"{name}.{key}" in paths}
+        return found if name in paths and not parts else parts
 
-    async def look_up(self, call: str, arguments: Any, name: str, owned_if: str | None, variables: Any) -> Any:
-        """The result, or None if there is none or it is not this person's."""
+    async def look_up(
+        self, call: str, arguments: Any, name: str, owned_if: str | None, variables: Any, log: Log = _unlogged
+    ) -> Any:
+        """The result, or None if there is none or it is not known to be this person's."""
         found = await self.caller.read(self.caller.prepare(call, arguments, variables))
-        owned = found is not None and (owned_if is None or expressions.holds(owned_if, {**variables, name: found}))
-        return found if owned else None
+        if found is None or owned_if is None:
+            return found
+        try:
+            return found if expressions.holds(owned_if, {**variables, name: found}) else None
+        except ExpressionError as error:  # any other answer than "not found" would give away that it exists
+            log("fault", call=call, reason=str(error))
+            return None
 
     async def assess(
         self, task: Task, given: Mapping[str, Any], doubts: Mapping[str, Doubt], variables: dict[str, Any], log: Log
@@ -145,7 +160,8 @@ class Rulebook:
                     values[name], known[name] = value, typed(field, value)
             elif name := next((name for name, each in look_ups.items() if _can_run(name, each, known)), None):
                 each = look_ups.pop(name)
-                found = await self.look_up(each.call, expressions.fill(each.with_, known), name, each.owned_if, known)
+                arguments = expressions.fill(each.with_, known)
+                found = await self.look_up(each.call, arguments, name, each.owned_if, known, log)
                 log("look_up", call=each.call, found=found is not None, result=self._used(task, name, found))
                 if found is None:
                     return NotFound(each, [key for key in given if key in expressions.names(each.with_)], known)
@@ -173,13 +189,13 @@ class Rulebook:
             return Objection("an earlier request may already have gone through")
         variables = self.variables(proposal.requester, proposal.account, now, self.desk.profile.languages[0])
         try:
-            verdict = await self.assess(task, proposal.values, {}, variables, lambda kind, **details: None)
+            verdict = await self.assess(task, proposal.values, {}, variables, _unlogged)
         except (CallFailed, ExpressionError) as error:
             return Objection(f"could not be checked: {error}")
         match verdict:
-            case Ready(approvals=teams):
-                team = next((team for team in teams if team not in proposal.approved_by), None)
-                return Objection("needs approval", needs_approval=team) if team else None
+            case Ready(approvals=approvals):
+                due = next((each for each in approvals if each.team not in proposal.approved_by), None)
+                return due and Objection(due.why, needs_approval=due.team)
             case Refuse(text) | Ask(objection=str(text)) | HandTo(rule=text):
                 return Objection(text)
             case _:
@@ -199,8 +215,24 @@ def _verdict(
         return Ask(to_ask[0], suggestion=defaults[to_ask[0]])
     for rule in fired:
         if rule.hand_to:
-            return HandTo(rule.hand_to, rule.if_, say(rule.say, known) if rule.say else None)
-    return Ready(values, known, tuple(dict.fromkeys(rule.needs_approval for rule in fired if rule.needs_approval)))
+            return HandTo(rule.hand_to, _explained(rule, known), say(rule.say, known) if rule.say else None)
+    teams = dict.fromkeys(rule.needs_approval for rule in fired if rule.needs_approval)
+    return Ready(values, known, tuple(_approval(team, fired, known) for team in teams))
+
+
+def _approval(team: str, fired: list[Rule], known: dict[str, Any]) -> Approval:
+    rules = [rule for rule in fired if rule.needs_approval == team]
+    why = "; ".join(_explained(rule, known) for rule in rules if expressions.condition_names(rule.if_))
+    return Approval(team, why, " ".join(say(rule.say, known) for rule in rules if rule.say))
+
+
+def _explained(rule: Rule, known: dict[str, Any]) -> str:
+    """For staff: the condition, and the values that made it hold."""
+    values = {path: at(known, path) for path in sorted(expressions.paths(None, [rule.if_]))}
+    facts = [
+        f"{path} is {as_text(value)}" for path, value in values.items() if not isinstance(value, dict | list | None)
+    ]
+    return f"{rule.if_} ({', '.join(facts)})" if facts else rule.if_
 
 
 def _call_names(task: Task) -> list[str]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from engine.events import File, Person, Place
 from engine.messages import Content
-from engine.proposal import Proposal
+from engine.proposal import Approval, Proposal
 from engine.states import State
 
 MAX_LINES = 24
@@ -30,7 +30,7 @@ class Line(Struct, array_like=True):
 
 ByPerson = Literal[
     "confirm", "change", "cancel", "fill", "reask", "resume", "start", "instead", "replace", "article", "answer",
-    "human", "helped", "unhelpful", "other", "dismiss", "forget",
+    "human", "helped", "unhelpful", "other", "dismiss", "forget", "spent",
 ]  # fmt: skip
 ByStaff = Literal["take", "hand_back", "close", "approve", "decline", "went_through", "send_again"]
 
@@ -56,9 +56,11 @@ class Card(Struct, omit_defaults=True):
     proposal: Proposal
     post: str
     content: Content
-    approvals: tuple[str, ...] = ()  # teams that have to agree
+    approvals: tuple[Approval, ...] = ()
     button_only: bool = False
+    files: int = 0  # that the request says have come with it
     was_unknown: bool = False
+    let_through_in: list[tuple[str, str]] = []  # the team and thread of each review that wants to hear how it ends
     looked_up: dict[str, Any] = {}  # what the receipt's template will need
 
 
@@ -112,6 +114,7 @@ class Case(Struct, omit_defaults=True):
     lapses: datetime
     urgent: bool = False
     taker: Person | None = None
+    status_post: str = ""  # the latest word in the thread on who has it, which bears the buttons too
     noted_at: datetime | None = None  # the rest of an album whose caption is a note stays inside too
 
 
@@ -138,6 +141,7 @@ class Session(Struct, omit_defaults=True):
     forms: list[Form] = []  # the first is open; the rest wait their turn
     confirmed: list[Form] = []  # waiting for an approver or an outcome
     receipts: list[Receipt] = []
+    setback: Receipt | None = None  # the latest confirmed request, if it was not carried out
     record: Record | None = None
     case: Case | None = None
     files: list[File] = []  # not yet seen by staff
@@ -186,6 +190,16 @@ class Session(Struct, omit_defaults=True):
     def remember(self, line: Line) -> None:
         line.text = clipped(line.text)
         self.history = [*self.history[1 - MAX_LINES :], line]
+
+    def draw_a_line(self) -> None:
+        """What has been said so far is dealt with: editing it starts nothing again, and no summary quotes it."""
+        for line in self.history:
+            line.ref = None
+
+    def spend_confirm(self, proposal: str) -> None:
+        """So that a second tap is told apart from a card that never went ahead."""
+        confirm = Intent("confirm", proposal)
+        self.buttons |= {button: Intent("spent") for button, intent in self.buttons.items() if intent == confirm}
 
     def retire_buttons(self, about: str) -> None:
         self.buttons = {button: intent for button, intent in self.buttons.items() if intent.about != about}

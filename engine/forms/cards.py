@@ -1,6 +1,6 @@
 """Cards: a proposal is made, shown, and taken back. Nothing here can start a write."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from secrets import token_hex
 from typing import Any
 
@@ -10,8 +10,8 @@ from engine.documents import lay_out
 from engine.messages import Content, Rewrite
 from engine.proposal import Proposal
 from engine.rules import Ready
-from engine.session import Card, Form
-from engine.states import On
+from engine.session import Card, Form, Line
+from engine.states import On, State
 from engine.turn import Turn
 from tasks import expressions
 from tasks.basics import in_language
@@ -37,16 +37,13 @@ def rows_of(task: Task, values: Mapping[str, Any], context: Context) -> Rows:
     )
 
 
-def staff_rows(turn: Turn, form: Form) -> Rows:
-    """What a form holds so far, in the staff's language."""
-    task = turn.task_of(form)
-    if task is None or turn.rulebook.fingerprint(task) != form.fingerprint:
-        return tuple((name, str(value)) for name, value in form.held.items())
-    return rows_of(task, form.held, turn.staff_context())
+def transcript(turn: Turn, lines: Sequence[Line]) -> str:
+    return "\n".join(f"{turn.staff_words(f'who_{line.who}')}: {hanging(line.text)}" for line in lines)
 
 
-def transcript(turn: Turn) -> str:
-    return "\n".join(f"{turn.staff_words(f'who_{line.who}')}: {line.text}" for line in turn.session.history)
+def hanging(text: str) -> str:
+    """With its further lines indented, so that none can pass for another row or speaker."""
+    return "\n    ".join(text.splitlines())
 
 
 def is_void(turn: Turn, form: Form, card: Card) -> str | None:
@@ -63,7 +60,7 @@ def propose(turn: Turn, form: Form, task: Task, action: Action, ready: Ready) ->
     """Show the card for a complete form. One that is showing stays valid only if nothing at all has changed."""
     if card := form.card:
         same = card.proposal.values == ready.values and card.approvals == ready.approvals
-        if same and not is_void(turn, form, card):
+        if same and len(turn.session.files) <= card.files and not is_void(turn, form, card):
             return draw(turn, form, task, card)
         withdraw(turn, form, "card_replaced")
 
@@ -87,6 +84,7 @@ def propose(turn: Turn, form: Form, task: Task, action: Action, ready: Ready) ->
         post="",
         content=Content(),
         approvals=ready.approvals,
+        files=len(turn.session.files),
         button_only=any(field.type == "money" for field in task.fields.values()),
         looked_up={name: value for name, value in for_receipt.items() if name in (*task.look_up, "request")},
     )
@@ -103,7 +101,8 @@ def draw(turn: Turn, form: Form, task: Task, card: Card) -> None:
     heading, rows = turn.title(task.name), rows_of(task, card.proposal.values, turn.context())
     options = [turn.option(do, card.proposal.id) for do in ("confirm", "change", "cancel")]
     question = turn.words("card_needs_approval" if card.approvals else "card_question")
-    card.post = turn.say(question, options, heading=heading, rows=rows).id
+    text = "\n".join([*(each.says for each in card.approvals if each.says), question])
+    card.post = turn.say(text, options, heading=heading, rows=rows).id
     card.content = Content(heading=heading, rows=rows)
 
 
@@ -116,7 +115,10 @@ def withdraw(turn: Turn, form: Form, why: str) -> None:
     """Void the form's proposal, with any request for approval. `why` is a wording key."""
     if card := form.card:
         stamp(turn, card, turn.words(why))
-        end_review(turn, form, turn.staff_words("review_withdrawn", why=turn.staff_words(why)))
+        if form.state == State.APPROVING:
+            status = turn.staff_words("review_withdrawn", why=turn.staff_words(why))
+            end_review(turn, form, status)
+            tell_reviewers(turn, card, status)
         turn.session.retire_buttons(card.proposal.id)
         turn.log("void", proposal=card.proposal.id, why=why)
         turn.move(form, On.CHANGE)
@@ -130,6 +132,13 @@ def end_review(turn: Turn, form: Form, status: str) -> None:
         turn.tell_staff(review.chase.team, review.thread, Content(status))
         turn.session.retire_buttons(review.thread)
         form.review = None
+
+
+def tell_reviewers(turn: Turn, card: Card, ending: str) -> None:
+    """Staff who let a write go ahead hear how it has ended."""
+    for team, thread in card.let_through_in:
+        turn.tell_staff(team, thread, Content(ending))
+    card.let_through_in = []
 
 
 def close(turn: Turn, form: Form, how: str, on: On = On.STOP, why: str = "card_cancelled") -> None:
@@ -156,4 +165,4 @@ def _request(turn: Turn, task: Task, request_id: str, values: Mapping[str, Any])
         request["summary"] += "\n" + turn.staff_words(
             "files_in_thread", count=len(turn.session.files), request=request_id
         )
-    return {"id": request_id, **request, "transcript": transcript(turn)}
+    return {"id": request_id, **request, "transcript": transcript(turn, turn.session.history)}

@@ -1,9 +1,9 @@
 """When staff are reminded of something that waits for them, and when the person can expect them."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from babel.dates import format_date
+from babel.dates import format_date, get_timezone_location
 from msgspec.structs import replace
 
 from engine.messages import Content
@@ -13,10 +13,15 @@ from tasks.hours import next_opening
 from tasks.values import show_date
 
 MAX_DOUBLINGS = 6  # the gap between reminders doubles this many times
+CASE_LIFE = timedelta(days=14)  # without a word from staff, so that a forgotten case cannot mute the bot for ever
 
 
 def start_chase(turn: Turn, team: str) -> Chase:
     return Chase(team, next_opening(turn.desk.profile, turn.now) or _next_reminder(turn, team, 0))
+
+
+def lapse_time(turn: Turn) -> datetime:
+    return (next_opening(turn.desk.profile, turn.now) or turn.now) + CASE_LIFE
 
 
 def remind(turn: Turn, waiting: Case | Review, thread: str) -> None:
@@ -47,7 +52,7 @@ def when_back(turn: Turn) -> str:
     local = opening.astimezone(ZoneInfo(profile.timezone))
     days = (local.date() - turn.today).days
     day = format_date(local, "EEEE", locale=turn.language) if days < 7 else show_date(local.date(), turn.language)
-    zone = profile.timezone.rpartition("/")[2].replace("_", " ")
+    zone = get_timezone_location(local, locale=turn.language, return_city=True)
     return turn.words("back_on" if days else "back_today", day=day, time=f"{local:%H:%M}", zone=zone)
 
 

@@ -68,5 +68,5 @@ def _on_review(turn: Turn, form: Form, do: str, pressed: Pressed) -> str | None:
     elif do == "decline":
         gate.decline(turn, form, card, by)
     else:
-        gate.resolve(turn, form, card, by, went_through=do == "went_through")
+        gate.resolve(turn, form, card, review, by, went_through=do == "went_through")
     return None

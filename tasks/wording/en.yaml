@@ -7,12 +7,15 @@ thanks: You're welcome.
 bye: Goodbye!
 glad: Glad to help.
 anything_else: All right. Tell me if you need anything else.
+take_your_time: Take your time.
 i_am_a_bot: I am an automated assistant, not a person.
 source: "Source: {title}"
 no_answer: I don't have an answer to that.
 no_answer_again: I can't answer that one either. Could you put it another way?
+no_answer_to: "I don't have an answer to: {question}"
 try_again: Sorry about that. Tell me in other words, or pick one of these.
 did_you_mean: Which of these do you mean?
+did_you_mean_this: Is this what you mean?
 trouble: I'm having trouble understanding right now. You can still pick one of these.
 not_understanding: I'm sorry, I don't seem to be getting this right.
 need_more: "To go on, I need to know:"
@@ -232,6 +235,7 @@ button_resume: Carry on
 button_retry: Try again
 button_skip: Skip
 button_as_above: What I wrote above
+button_my_answer: That was my answer
 button_stop: "Drop this request: {title}"
 button_replace: Change it
 button_another: Make another
@@ -253,21 +257,23 @@ button_send_again: Send again
 phrases:
   filler: ['\b(please|pls|plz|just|ok|okay|oh|well|sorry|actually|then|now|right now|so|um|hmm|great|perfect|cool)\b']
   greeting: ['(hi+|hello+|hey+|hiya|howdy|yo|greetings|good (morning|afternoon|evening|day)|morning)( (there|all|team|again|bot|everyone))?( how are you( doing| today)?)?', 'how are you( doing| today)?', '(is )?any ?(one|body) (there|here)', 'are you there']
-  thanks: ['(many )?(thanks?|thank (you|u)|thx|ty|cheers|much appreciated)( (a lot|very much|much|again|a million|for (your|the) help|that helps|that helped|anyway))*( bye)?']
+  thanks: ['(many )?(thanks?|thank (you|u)|thx|ty|cheers|much appreciated)( (a lot|very much|much|again|a million|for (your|the) help|that helps|that helped|anyway))*( bye)?', '(awesome|brilliant|lovely|nice) (thanks|thank you)']
   bye: ['(good ?)?bye( bye| for now)?', 'see (you|ya)( later)?', 'have a (good|nice) (day|one|evening)', '(no )?(thats|that is) (all|it)( for today)?( thanks| thank you)?', 'good night']
-  acknowledgement: ['(ok|okay|k|alright|all right|got it|i see|fine|right|understood)( thanks| thank you)?']
+  acknowledgement: ['(ok|okay|k|alright|all right|got it|i see|fine|right|understood)( thanks| thank you)?', '(ah|oh|hm+|lol|(ha){2,}|nice|cool|great|perfect|good to know|makes sense|fair enough)']
   human:
     - '((a|an|the) )?((real|live|actual|human) )?(human|human being|agent|person|operator|representative|customer (service|support))'
     - '((hi|hello|no|and|but) )?((can|could|may) (i|you)|i (really )?(want|need|would like|demand|wanna|have)|id (like|rather|prefer)|let me|i wish|how (do|can) i|is it possible|need|want)?( ?to)? ?(speak|talk|chat) (to|with) ((a|an|the|your|some|one of your) )?((real|live|actual|human|support) )?(humans?|human being|agents?|person|people|operator|representative|rep|someone|somebody|staff|manager|supervisor|team|support|advis[eo]r|employee|member of (staff|the team)|customer (service|support))( .*)?'
     - '((no|and|but) )?(i (really )?(want|need|would like|demand)|id like|(can|could) i (get|have|reach)|(can you |could you )?(get|give|fetch) me|get|need|want|is there) (a|an) ((real|live|actual|human) )?(human|human being|agent|person|operator|representative|manager)( (here|to help( me)?|instead|not a bot|i can (talk|speak) (to|with)))?'
     - '((can|could) you )?(connect|transfer|put|pass|escalate)( me| this)?( through| over)? (to|with) ((a|an|the|your) )?((real|live|actual|human) )?(human|agent|person|operator|representative|someone|somebody|staff|manager|team|support)( .*)?'
-  robot: ['(are|r) (you|u) (a |an )?(real |actual )?(human|human being|person|real)( or (a |an )?(bot|robot|ai|machine))?', '(am i (talking|speaking|chatting) (to|with)|is this) (a |an )?(real |actual )?(human|person)( or (a |an )?(bot|robot|ai|machine))?', '((are|r) (you|u)|is this|am i (talking|speaking|chatting) (to|with)) (a |an )?(bot|robot|ai|machine|chatbot)( or (a )?(real )?(human|person))?']
+  robot: ['(are|r) (you|u) (a |an )?(real |actual )?(human|human being|person|real)( or (a |an )?(bot|robot|ai|machine))?', '(am i (talking|speaking|chatting) (to|with)|is this) (a |an )?(real |actual )?(human|person)( or (a |an )?(bot|robot|ai|machine))?', '((are|r) (you|u)|is this|am i (talking|speaking|chatting) (to|with)) (a |an )?(bot|robot|ai|machine|chatbot)( or (a )?(real )?(human|person))?', '(who|what) (are|r) (you|u)', 'who am i (talking|speaking|chatting) (to|with)', 'whats your name']
   help: ['help( me)?', 'menu', 'what (can|do) you do( for me)?', 'what can you help( me)? with', 'i need help', 'can you help( me)?']
   stop: ['((no|nah|nope) )?(cancel|stop|abort|quit|never ?mind|nvm|forget (it|that|about it)|leave it|drop it|dont bother|scratch that|cancel (the|this|my) request)( thanks| thank you)?', '(i (have |ve )?changed my mind )(cancel|stop|never ?mind|forget it)']
   cancel_it: ['(no )?((can you|i want to|id like to) )?cancel (it|that|this)']
   undo: ['((no|wait|can you|could you|i want to) )*(undo|revert|reverse|take back)( (it|that|this))?', 'i didnt mean to( do that| confirm)?', 'that was a mistake']
   news: ['((hi|hello) )?((is|are) there )?any (news|updates?|progress)( yet)?( on (this|that|it|my (ticket|case|request)))?', 'whats the status( of my (ticket|case|request))?', 'did (it|that) (go through|work)', 'status']
   no_idea: ['(i have |ive )?(no idea|no clue)', '(i )?(really |still )?(dont|do not) (know|remember|have (it|one|that))', '(i )?(still )?(cant|cannot|can not) (find|remember)( it| that)?', '(im )?not sure', 'dunno', 'idk']
+  pause: ['(hold|hang) on( a (sec|second|moment|minute|min))?', '(wait|((wait|give me|gimme) )?(a|one|1) (sec|second|moment|minute|min|mo))', '((hold on|hang on|wait|one sec) )?(let me|lemme|i need to|i have to|ill|i will) (check|think|look|see|find (it|out)|ask)( (about it|it over|for it|that|first|again))?', 'brb', 'not yet', 'maybe later']
+  upset: ['((you are|youre|your|ur|this is|this bot is|thats|that is) )?(really |completely |totally )?(useless|ridiculous|stupid|dumb|a joke|no help|not helping|not helpful|terrible|rubbish)( bot)?', 'wtf', 'ugh+', 'you (dont|do not) understand( me)?', '(no )?(thats|that is) not what i (asked|meant|said)']
   question: ['(how|what|whats|when|where|wheres|why|who|which) .+', '(do|does|did|is|are|can|could|will|would) (you|i|it|there|we|my|the|they) .+']
   # These are searched for anywhere in a text.
   correction: ['\b(sorry|i meant?|no|not|actually|instead|wrong|but|make (it|that)|only|just|change|wait|oops|rather)\b']
@@ -280,4 +286,4 @@ phrases:
     - '\b(your|the) (refund|ticket|request|cancellation|address|order|case|change)\b.{0,40}\b(has been|have been|was|is now|is being) (successfully )?(processed|issued|approved|refunded|submitted|filed|created|cancell?ed|updated|changed|completed|escalated|confirmed|sent)\b'
     - '\byour refund\b.{0,30}\bis (on its way|done|complete|confirmed|approved)\b'
   # Matched on the text as it was typed.
-  joiner: ['(?i:[;\n]|[.!?] |,? \b(?:and also|and then|and|also|plus)\b )']
+  joiner: ['(?i:[;\n]|[.!] |(?<=\?) (?:(?:and|also|y),? )*|,? \b(?:and also|and then|and|also|plus)\b )']

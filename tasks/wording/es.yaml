@@ -6,12 +6,15 @@ thanks: De nada.
 bye: ¡Hasta pronto!
 glad: Me alegro de haberte ayudado.
 anything_else: De acuerdo. Dime si necesitas algo más.
+take_your_time: Tómate tu tiempo.
 i_am_a_bot: Soy un asistente automático, no una persona.
 source: "Fuente: {title}"
 no_answer: No tengo respuesta para eso.
 no_answer_again: Tampoco puedo responder a eso. ¿Puedes decirlo de otra forma?
+no_answer_to: "No tengo respuesta para: {question}"
 try_again: Lo siento. Dímelo con otras palabras o elige una opción.
 did_you_mean: ¿A cuál de estas opciones te refieres?
+did_you_mean_this: ¿Te refieres a esto?
 trouble: Ahora mismo me cuesta entenderte. Aun así, puedes elegir una opción.
 not_understanding: Lo siento, parece que no consigo entenderte.
 need_more: "Para continuar necesito saber:"
@@ -224,6 +227,7 @@ button_resume: Seguir
 button_retry: Reintentar
 button_skip: Omitir
 button_as_above: Lo que escribí arriba
+button_my_answer: Esa era mi respuesta
 button_stop: "Descartar esta solicitud: {title}"
 button_replace: Cambiarla
 button_another: Hacer otra
@@ -245,21 +249,23 @@ phrases:
   greeting: ['(hola+|buenas|buenos dias|buenas (tardes|noches)|saludos|buen dia)( (buenas|buenos dias|buenas (tardes|noches)|de nuevo))?( (que tal|como estas))?', 'que tal', 'hay alguien( ahi)?']
   thanks: ['((muchas|mil|muchisimas) )?gracias( (por (la|tu|su) ayuda|por todo|de nuevo))?( adios)?', 'muy amable']
   bye: ['adios', 'hasta (luego|pronto|manana)', 'chao', '(eso es todo|nada mas)( gracias)?']
-  acknowledgement: ['(vale|de acuerdo|entendido|bien|ya veo)( gracias)?']
+  acknowledgement: ['(vale|de acuerdo|entendido|bien|ya veo)( gracias)?', '((ja){2,}|ah|genial|perfecto|muy bien)']
   human:
     - '((un|una) )?(agente|humano|persona|operadora?|asesora?|atencion al cliente)( (real|humano|de verdad))?'
     - '((hola|no|y|pero) )?((quiero|quisiera|necesito|puedo|podria|prefiero|me gustaria|deseo|como puedo|dejame|exijo) )?(hablar|contactar|chatear|comunicarme) con ((un|una|el|la|algun|vuestro|su) )?(agente|humano|ser humano|persona|operadora?|asesora?|alguien|equipo|responsable|encargad[oa]|supervisora?|representante|soporte|atencion al cliente)( .*)?'
     - '(quiero|necesito|dame|quisiera)( a| que me atienda)? (un|una) (agente|humano|persona|operadora?|asesora?)( (real|de verdad))?'
     - '(pasame|paseme|ponme|pongame|comunicame|conectame|me (pasas|pones)|(me )?puedes? (pasar|poner)(me)?) con ((un|una|el) )?(agente|humano|persona|operadora?|asesora?|alguien|equipo|responsable)( .*)?'
-  robot: ['(eres|es usted|hablo con|estoy hablando con) (un |una )?(humano|humana|persona|real|bot|robot|maquina|ia)( real)?( o (un |una )?(bot|robot|maquina|persona|humano))?']
+  robot: ['(eres|es usted|hablo con|estoy hablando con) (un |una )?(humano|humana|persona|real|bot|robot|maquina|ia)( real)?( o (un |una )?(bot|robot|maquina|persona|humano))?', 'quien eres', 'con quien (hablo|estoy hablando)', 'como te llamas']
   help: ['ayuda(me)?', 'necesito ayuda', 'que (puedes|sabes) hacer', 'en que (me )?puedes ayudar(me)?']
   stop: ['(no )?(cancelar|cancela|parar|dejalo|dejalo estar|olvidalo|da igual|no importa|cancela(r)? (la|esta|mi) solicitud)( gracias)?']
   cancel_it: ['(no )?(cancelalo|cancelala|anulalo|anulala|cancela (eso|esto)|quiero cancelarlo)']
   undo: ['((no|espera|puedes|quiero) )*(deshazlo|deshacer(lo)?|deshaz eso|reviertelo|revertir(lo)?)', '(fue|ha sido) un error']
   news: ['(hola )?(hay )?(alguna )?(novedad|novedades|noticia|noticias)( (de|sobre) mi (caso|solicitud|ticket))?', 'como va mi (caso|solicitud|ticket)']
   no_idea: ['(no tengo )?ni idea', 'no (lo |la )?(se|recuerdo|encuentro|tengo)', 'no me acuerdo', 'no estoy segur[oa]']
+  pause: ['(espera|espere|(espera |espere |dame )?un (momento|momentito|segundo|minuto))( que lo (miro|busco))?', '(dejame|deja que lo|voy a|tengo que) (ver|mirar|pensar|buscar|comprobar|mire|piense|busque)(lo)?', 'me lo (pienso|pensare|voy a pensar)', '(todavia|aun) no']
+  upset: ['(eres|esto es|que) (un |una )?(inutil|ridiculo|desastre|broma|verguenza)', 'no (sirves|sirve)( para nada| de nada)?', 'no (me )?entiendes( nada)?', 'no es (eso|lo que (he preguntado|pregunte))']
   question: ['(cuanto|cuanta|cuantos|cuantas|cuando|donde|cual|quien|por que|puedo|se puede) .+']
-  correction: ['\b(perdona?|pero|solo|quise decir|queria decir|en vez|en lugar|mejor|cambia\w*|espera|equivoque)\b']
+  correction: ['\b(perdona?|pero|solo|quise decir|queria decir|en vez|en lugar|mejor|cambia\w*|espera|equivoque)\b', '\b(mal|incorrect[oa])\b']
   reluctance: ['\b(ya no (quiero|hace falta|necesito)|olvidalo|me lo quedo)\b']
   cancel_word: ['\b(cancela|anula)']
   condition: ['\b(cuando|una vez|despues de|hasta que|no se ha|no he|si se)\b']

@@ -79,6 +79,7 @@ class Office:
         shutil.copytree(desk, self.folder, ignore=shutil.ignore_patterns(".*", "tests", *without))
         profile = yaml.safe_load((desk / "desk.yaml").read_text(encoding="utf-8")) | {"teams": self.teams} | profile
         for name, text in {"desk.yaml": yaml.safe_dump(profile, sort_keys=False), **(files or {})}.items():
+            (self.folder / name).parent.mkdir(exist_ok=True)
             (self.folder / name).write_text(text, encoding="utf-8")
         (self.folder / ".frontdesk").mkdir()
         (self.folder / ".frontdesk/cache").symlink_to(self._cache)

@@ -47,6 +47,7 @@ async def test_the_customer_hears_of_a_decline(office):
     await office.pia.press("Decline")
     await office.omar.press("Approve")
     assert "declined" in told(office)
+    assert "Refund: ❌ Declined" in await office.customer.say("/status")
     assert "Declined by Pia" in request.text
     assert office.shop.writes == []
 
@@ -71,7 +72,7 @@ async def test_approval_is_rechecked_on_fresh_data(office, change):
     office.order |= change
     await office.omar.press("Approve")
     assert office.shop.writes == []
-    assert "had to stop" in told(office)
+    assert "had to stop" in text_of(office.customer.chat.messages)
     assert "stopped by the recheck" in thread_of(request)[-1].text
 
 
@@ -139,10 +140,44 @@ async def test_two_teams_both_have_to_agree(office, second, refunds):
     await office.open()
     request = await ask(office, 950)
     await office.omar.press("Approve")
+    assert "one more approval" in told(office)
     assert office.shop.writes == []
     await office.mia.press(second)
     assert len(office.shop.writes) == refunds
     assert ("R-501" if refunds else "Declined") in thread_of(request)[-1].text
+
+
+async def test_a_team_that_has_approved_hears_of_a_later_cancellation(office):
+    await office.open()
+    request = await ask(office, 950)
+    await office.omar.press("Approve")
+    await office.customer.press("Cancel")
+    assert "No longer needed" in thread_of(request)[-1].text
+
+
+async def test_an_approver_sees_why_they_are_asked_and_what_went_before(office):
+    await office.open()
+    await office.customer.say("refund K-204, 190 euros")
+    await office.customer.press("Confirm")
+    request = await ask(office, 40)
+    assert "amount + order.refunded > 200 (amount is 40.00, order.refunded is 190.00)" in request.text
+    assert "Requests so far: Refund: Refund R-501" in request.text
+    assert "Summary: refund K-204, 40 euros\n" in request.text
+
+
+async def test_a_rule_can_tell_the_customer_why_it_needs_approval(office):
+    await office.open()
+    assert "The workshop checks large refunds." in await office.customer.say("refund K-204, 950 euros")
+
+
+async def test_an_old_offer_to_change_a_request_dies_with_its_approval(office):
+    await office.open()
+    await ask(office)
+    await office.customer.say("I want a refund")
+    office.shop.fail("drop", times=3)
+    await office.omar.press("Approve")
+    await office.customer.press("Change it")
+    assert "no longer active" in office.customer.whisper
 
 
 async def test_an_approval_outlives_a_hand_off(office):

@@ -20,7 +20,7 @@ async def test_only_the_takers_words_go_out_and_the_bot_is_silent_until_close(of
     assert list(case.buttons) == ["Hand back", "Close"]
 
     seen = len(customer.chat.messages)
-    for note in ("note: bought it second-hand", "*Nota:* ojo", "备注：老客户"):
+    for note in ("note: bought it second-hand", "Internal note: rude", "*Nota:* ojo", "备注：老客户"):
         await mia.say(note, under=case)
         assert not mia.wrote.reactions
     await office.noor.say("I'd refuse", under=case)
@@ -33,7 +33,7 @@ async def test_only_the_takers_words_go_out_and_the_bot_is_silent_until_close(of
     assert text_of(customer.chat.messages[seen:]) == "Bring it in on Friday."
 
     await mia.press("Close")
-    assert case.buttons == {}
+    assert not any(message.buttons for message in thread_of(case))
     await mia.say("glad that's over", under=case)
     assert "6 bar" in await customer.say("what tyre pressure?")
     assert "glad" not in text_of(customer.chat.messages)
@@ -56,6 +56,14 @@ async def test_files_and_voice_cross_as_bytes_in_both_directions(office):
     await office.noor.say(under=case, file=Attachment("private.pdf", b"private"))
     assert files_in(office.customer.chat.messages) == [(file.kind, file.data) for file in files]
     assert files_in(thread_of(case)) == [(file.kind, file.data) for file in files]
+
+
+async def test_a_desk_can_have_its_own_word_for_a_note(office):
+    await office.open(files={"wording/en.yaml": "note_words: [Notiz]"})
+    case = await office.taken_case()
+    for text in ("notiz: Stammkundin", "note: a regular", "Update: it is ready"):
+        await office.mia.say(text, under=case)
+    assert [message.text for message in office.customer.chat.messages[2:]] == ["Update: it is ready"]
 
 
 @pytest.mark.parametrize("layout", ["forum"])

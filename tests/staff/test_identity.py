@@ -71,6 +71,13 @@ async def test_somebody_elses_order_reads_as_missing_and_three_misses_fetch_staf
     assert "neighbour" not in text_of([*office.customer.chat.messages, *office.workshop.messages])
 
 
+async def test_an_order_whose_owner_cannot_be_told_reads_as_missing_too(office):
+    del office.order["customer"]
+    await office.open()
+    heard = await office.customer.say("refund K-204, 20 euros")
+    assert heard == (await office.person(office.outside, 2).say("refund K-205, 20 euros")).replace("K-205", "K-204")
+
+
 async def test_an_order_is_not_discussed_in_a_group(office):
     await office.open()
     in_public = office.person(office.telegram, 1, office.telegram.room(-5, forum=False))

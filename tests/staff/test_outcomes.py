@@ -43,6 +43,21 @@ async def test_send_again_sends_once_however_many_press_it(office):
     await office.noor.press("Send again")
     assert len(office.shop.tickets) == 1
     assert "T-701" in office.customer.chat.messages[-1].text
+    assert "T-701" in office.workshop.messages[-1].text
+
+
+async def test_a_recheck_that_stops_a_second_sending_does_not_deny_the_first(office):
+    await office.open()
+    office.shop.fail("drop", after_work=True, times=3)
+    await office.customer.say("refund K-204, 30 euros")
+    await office.customer.press("Confirm")
+    office.order["status"] = "returned"
+    await office.mia.press("Send again")
+    heard = text_of(office.customer.chat.messages)
+    assert "not sent a second time" in heard
+    assert "Nothing was submitted" not in heard
+    assert all(words in with_button(office.workshop, "Take").text for words in ("sent back already", "K-204"))
+    assert len(office.shop.refunds) == 1
 
 
 async def test_with_an_idempotency_key_nobody_has_to_be_asked(office):
@@ -80,7 +95,7 @@ async def test_the_operator_can_resolve_it(office, capsys, monkeypatch, has_team
 async def test_a_failed_write_gives_staff_the_error_and_the_customer_none(office, status):
     await office.open()
     office.shop.fail(status, body={"error": "workshop calendar locked"})
-    assert "did not go through" in await book(office)
+    assert (await book(office)).startswith("❌ Sorry, your request (Repair) did not go through")
     case = with_button(office.workshop, "Take")
     assert all(words in case.text for words in (str(status), "calendar locked", "Part: Brakes"))
     assert not any(words in text_of(office.customer.chat.messages) for words in (str(status), "locked", "Done"))

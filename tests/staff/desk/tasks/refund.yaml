@@ -10,7 +10,7 @@ rules:
   - {if: order.status == "lost", hand_to: accounts, say: The carrier lost that one.}
   - {if: order.status == "returned", refuse: That order has been sent back already.}
   - {if: amount + order.refunded > 200, needs_approval: accounts}
-  - {if: amount > 800, needs_approval: workshop}
+  - {if: amount > 800, needs_approval: workshop, say: The workshop checks large refunds.}
 action:
   call: refund
   with: {order: "{{ order_id }}", amount: "{{ amount }}"}

@@ -3,7 +3,8 @@
     llama-server -m model.gguf --host 127.0.0.1 --port 8080 -c 8192
     python -m benchmarks.real_model http://127.0.0.1:8080/v1 MODEL
 
-It fails if a message gets no reply, a person is shown JSON or reasoning, or a write starts without a press on Confirm.
+It fails if a message gets no reply, a person is shown JSON or reasoning, a write starts without a press on Confirm, or
+the server leaves a step unanswered. The conversations and the model's raw replies go to standard error.
 """
 
 import asyncio
@@ -34,6 +35,7 @@ CONVERSATIONS = [
     ["quiero cancelar el pedido A-1002", "sí, no, espera"],
     ["do you sell bicycles?", "I want to talk to a person"],
 ]
+FAULTS = ("without a reply", "showing JSON or reasoning", "unconfirmed writes", "left unanswered by the server")
 NOT_FOR_PEOPLE = re.compile(r'</?think|action_type|"thought"|\{\s*"')
 
 
@@ -41,8 +43,8 @@ async def measure(url: str, name: str, response_format: str, folder: Path) -> Co
     desk = load_desk(bundled.folder("shop"))
     profile = desk.profile.model_copy(
         update={  # a CPU is slow, and a weak model rambles
-            "models": desk.profile.models.model_copy(update={"response_format": response_format, "reply_tokens": 120}),
-            "limits": desk.profile.limits.model_copy(update={"turn_time": timedelta(minutes=4), "rounds": 3}),
+            "models": desk.profile.models.model_copy(update={"response_format": response_format, "reply_tokens": 200}),
+            "limits": desk.profile.limits.model_copy(update={"turn_time": timedelta(minutes=15), "rounds": 3}),
         }
     )
     environ = {"FRONTDESK_MODEL": name, "OPENAI_BASE_URL": url, "FRONTDESK_DATA": str(folder)}
@@ -56,6 +58,9 @@ async def measure(url: str, name: str, response_format: str, folder: Path) -> Co
                 counts["steps asked for"] += 1
                 counts["valid at first try"] += entry["valid"] and len(entry["attempts"]) == 1
                 counts["valid after repair"] += entry["valid"]
+                counts["left unanswered by the server"] += "down" in entry
+                for attempt in entry["attempts"]:
+                    print(f"  model: {attempt.raw!r} ({attempt.problem or 'valid'})", file=sys.stderr)
 
     async with running(agent, folder / f"{response_format}.db", [Http()]) as service:
         service.turns.observers.append(count)
@@ -84,7 +89,7 @@ async def main(url: str, name: str) -> bool:
     for row in dict.fromkeys([*constrained, *free]):
         print(f"| {row} | {constrained[row]} | {free[row]} |")
     both = constrained + free
-    return not (both["without a reply"] or both["showing JSON or reasoning"] or both["unconfirmed writes"])
+    return not any(both[fault] for fault in FAULTS)
 
 
 if __name__ == "__main__":

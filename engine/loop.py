@@ -1,15 +1,21 @@
 """The loop: ask the model for a step, run it if it only reads, and ask again until a step closes."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from engine.actions.action import Toolbox
-from engine.model import Model, ask_json, fence
+from engine.actions.action import Result, Toolbox
+from engine.memory import overlaid
+from engine.model import Model, ask_json
+from engine.model.prompt_text import cut_to_tokens
 from engine.prompt import Prompt, Round, prompt_data
 from engine.states import On, State, move
 from engine.step import Contract, Step
 from tasks import jsonio
+
+STEP_TOKENS = 200  # of a reading step, as the model is reminded of it
+SPARE_SECONDS = 0.5  # kept for the next reply, on top of what the last one took
 
 Log = Callable[..., None]
 """`log(kind, **details)` adds an entry to the audit trail."""
@@ -46,6 +52,10 @@ async def think(
     def problem(value: dict[str, Any]) -> str | None:
         return contract.problem(value) or check(contract.read(value))
 
+    def make_room(tokens: int) -> list[dict[str, str]]:
+        return prompt.render(rounds, tokens)[0]
+
+    now = asyncio.get_running_loop().time
     rounds: list[Round] = []
     memory: dict[str, Any] = {}
     read: dict[str, str] = {}
@@ -53,34 +63,49 @@ async def think(
     while len(rounds) < budget.rounds and budget.spent < budget.tokens:
         messages, refs = prompt.render(rounds)
         answer = await ask_json(
-            model, messages, contract.schema, deadline=budget.deadline, check=problem, max_tokens=max_tokens
+            model,
+            messages,
+            contract.schema,
+            deadline=budget.deadline,
+            check=problem,
+            max_tokens=max_tokens,
+            make_room=make_room,
         )
         budget.spent += answer.tokens
-        log(
-            "model",
-            prompt=list(dict.fromkeys(refs)),
-            attempts=answer.attempts,
-            valid=answer.value is not None,
-            down=answer.down,
-        )
+        log("model", prompt=refs, attempts=answer.attempts, valid=answer.value is not None, down=answer.down)
         if answer.value is None:
             return GaveUp("down", answer.down) if answer.down else GaveUp("invalid")
 
-        step = contract.read(answer.value)
-        memory |= step.memory
-        log("step", action=step.action, next_state=answer.value.get("next_state"))
+        step, opinion = contract.read(answer.value), answer.value.get("next_state")
+        memory = overlaid(memory, step.memory)
         if step.action in contract.closing:
+            log("step", action=step.action, next_state=opinion)
             return Step(step.action, step.params, memory, read)
 
-        state = move(state, On.READ)
-        result = await toolbox.run(step.action, step.params)
-        state = move(state, On.RESULT)
-        log("result", action=step.action, status=result.status, content=result.content, state=state)
+        reply_takes = answer.attempts[-1].seconds + SPARE_SECONDS
+        state, started = move(state, On.READ), now()
+        log("step", action=step.action, next_state=opinion, state=state)
+        result = await toolbox.run(step.action, step.params, budget.deadline - reply_takes - started)
+        state, seconds = move(state, On.RESULT), round(now() - started, 3)
+        log("result", action=step.action, status=result.status, content=result.content, seconds=seconds, state=state)
         if result.status == "ok":
             read[step.action] = f"{read.get(step.action, '')}\n{result.content}"
 
-        last = len(rounds) + 2 >= budget.rounds or budget.spent + 2 * answer.tokens >= budget.tokens
-        seen = fence(f"result of {step.action}: {result.status}", result.content)
-        taken = jsonio.dumps({"action_type": step.action, "action_param": step.params})
-        rounds.append(Round(taken, f"{seen}\n{prompt_data('loop')['last_step' if last else 'next_step']}"))
+        is_last = (
+            len(rounds) + 2 >= budget.rounds
+            or budget.spent + 2 * answer.tokens >= budget.tokens
+            or now() + 2 * reply_takes >= budget.deadline
+        )
+        rounds.append(_round(step, result, is_last))
     return GaveUp("limit")
+
+
+def _round(step: Step, result: Result, is_last: bool) -> Round:
+    words = prompt_data("loop")
+    return Round(
+        step=cut_to_tokens(jsonio.dumps({"action_type": step.action, "action_param": step.params}), STEP_TOKENS),
+        label=words["result"].format(action=step.action, status=result.status),
+        result=result.content,
+        outside=result.status == "ok",
+        request=words["last_step" if is_last else "next_step"],
+    )

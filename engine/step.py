@@ -6,6 +6,11 @@ from typing import Any
 
 from engine.model import Schema
 
+ENVELOPE = ("thought", "action_type", "action_param", "memory", "next_state")
+THOUGHT_CHARS = 160
+
+Schemas = Mapping[str, dict[str, Any]]
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -18,12 +23,14 @@ class Step:
 class Contract:
     """The steps that are allowed, each with a schema for its parameters.
 
-    A `reading` step runs, and the model is asked again. A `closing` step ends the loop.
+    A `reading` step runs, and the model is asked again. A `closing` step ends the loop. `narrowed` gives tighter
+    schemas for servers that constrain their decoding; replies are not held to those.
     """
 
-    def __init__(self, closing: Mapping[str, dict[str, Any]], reading: Mapping[str, dict[str, Any]]) -> None:
+    def __init__(self, closing: Schemas, reading: Schemas, narrowed: Schemas | None = None) -> None:
         self.closing = frozenset(closing)
         actions = {**reading, **closing}
+        self._names = {name: params.get("properties", {}).keys() - ENVELOPE for name, params in actions.items()}
         self._params = {name: Schema(params, name) for name, params in actions.items()}
         envelope = {
             "type": "object",
@@ -36,7 +43,8 @@ class Contract:
                 "next_state": {},
             },
         }
-        self.schema = Schema(envelope, "step", wire={"anyOf": [_exactly(*action) for action in actions.items()]})
+        wire = [_exactly(*action) for action in {**actions, **(narrowed or {})}.items()]
+        self.schema = Schema(envelope, "step", wire={"anyOf": wire})
 
     def problem(self, value: dict[str, Any]) -> str | None:
         """What is wrong with the parameters of a step that fits `schema`."""
@@ -44,22 +52,28 @@ class Contract:
         problem = self._params[step.action].problem(step.params)
         return problem and f"In action_param of {step.action}: {problem}"
 
-    @staticmethod
-    def read(value: dict[str, Any]) -> Step:
-        return Step(value["action_type"], value.get("action_param") or {}, value.get("memory") or {})
+    def read(self, value: dict[str, Any]) -> Step:
+        """A parameter that stands beside `action_param` is taken as one of it, where it would otherwise be lost."""
+        action = value["action_type"]
+        strays = {name: value[name] for name in self._names[action] if name in value}
+        return Step(action, strays | (value.get("action_param") or {}), value.get("memory") or {})
 
 
 def _exactly(action: str, params: dict[str, Any]) -> dict[str, Any]:
-    """One action's whole step, for servers that constrain their decoding."""
+    """One action's whole step, for servers that constrain their decoding.
+
+    A grammar puts required keys first, so all are required, in the template's order. A weak model would go on
+    thinking until it is cut off, so the thought has a limit.
+    """
     return {
         "type": "object",
         "properties": {
-            "thought": {"type": "string"},
+            "thought": {"type": "string", "maxLength": THOUGHT_CHARS},
             "action_type": {"enum": [action]},
             "action_param": params,
             "memory": {"type": "object"},
             "next_state": {"enum": ["SEARCHING", "NEED_INFO", "CONFIRMING", "DONE"]},
         },
-        "required": ["action_type", "action_param"],
+        "required": list(ENVELOPE),
         "additionalProperties": False,
     }

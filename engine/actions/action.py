@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from math import inf
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -85,12 +86,12 @@ class Toolbox:
     def schemas(self) -> dict[str, dict[str, Any]]:
         return {name: action.parameters for name, action in self._actions.items()}
 
-    async def run(self, name: str, params: Mapping[str, Any]) -> Result:
-        result = await self._guarded(name, params)
+    async def run(self, name: str, params: Mapping[str, Any], seconds_left: float = inf) -> Result:
+        result = await self._guarded(name, params, round(max(min(self._seconds, seconds_left), 0), 2))
         self.found.update((source.id, source) for source in result.sources)
         return replace(result, content=cut(result.content, OUTSIDE_TEXT_CHARS))
 
-    async def _guarded(self, name: str, params: Mapping[str, Any]) -> Result:
+    async def _guarded(self, name: str, params: Mapping[str, Any], seconds: float) -> Result:
         if not (action := self._actions.get(name)):
             return _told("refused", "unknown", name=cut(name, 60), names=", ".join(self._actions))
         if problem := Schema(action.parameters, name).problem(params):
@@ -101,17 +102,17 @@ class Toolbox:
         if name in self._allowance and self._runs[name] >= self._allowance[name]:
             return _told("refused", "used_up", name=name, limit=self._allowance[name])
         self._runs[name] += 1
-        result = await self._execute(action, params)
+        result = await self._execute(action, params, seconds)
         if result.status != "refused":  # a refused link may yet come up in a search
             self._done.add(fingerprint)
         return result
 
-    async def _execute(self, action: Action, params: Mapping[str, Any]) -> Result:
+    async def _execute(self, action: Action, params: Mapping[str, Any], seconds: float) -> Result:
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(seconds):
                 return await action.execute(params)
         except TimeoutError:
-            return _told("timeout", "timeout", name=action.name, seconds=self._seconds)
+            return _told("timeout", "timeout", name=action.name, seconds=seconds)
         except NoResult as ended:
             return ended.result
         except Exception:

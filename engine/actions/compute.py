@@ -19,7 +19,7 @@ DIGITS = 60  # kept in a result, and the most before its point: 9**9**9 overflow
 _DATE = re.compile(r"""["']?\b([0-9]{4}-[0-9]{2}-[0-9]{2})\b["']?""")
 _SPAN = re.compile(r"(?<![\w.])([0-9]+) *(day|week|month|year)s?\b")
 _PERCENT = re.compile(r"%(?!\s*[\w(])|%\s*of\b")
-_SIGNS = str.maketrans("×÷−（）", "*/-()")
+_SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**", "（": "(", "）": ")"})
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,

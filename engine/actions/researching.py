@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from engine.actions.action import WORDING, Action, Found, NoResult, Result
 from engine.actions.compute import Compute
 from engine.actions.web import WebReader
-from engine.model.prompt_text import OUTSIDE_TEXT_CHARS, cut
+from engine.model.prompt_text import OUTSIDE_TEXT_CHARS, cut, cut_to_tokens
 
 if TYPE_CHECKING:
     from engine.knowledge import Knowledge, Passage, Scope
@@ -20,6 +20,7 @@ MAX_RESULTS = 8
 MAX_LINK_CHARS = 300
 TITLE_CHARS = 100
 PAGE_CHARS = OUTSIDE_TEXT_CHARS - TITLE_CHARS - 50  # leaves room for the heading
+PAGE_TOKENS = 1_000  # 2,000 Chinese characters would fill most of a prompt
 
 
 def research(knowledge: "Knowledge", scope: "Scope", web: WebReader, today: date | None = None) -> list[Action]:
@@ -123,8 +124,8 @@ def _entries(hits: list[tuple[Found, str]], room: int) -> list[str]:
 def _pages(text: str) -> list[str]:
     """Each ends at a line break or a space where there is one, so that no figure is split."""
     pages, start = [], 0
-    while len(text) - start > PAGE_CHARS:
-        earliest, latest = start + PAGE_CHARS // 2, start + PAGE_CHARS
+    while len(text) - start > (size := len(cut_to_tokens(text[start : start + PAGE_CHARS], PAGE_TOKENS))):
+        earliest, latest = start + size // 2, start + size
         end = text.rfind("\n", earliest, latest) + 1 or text.rfind(" ", earliest, latest) + 1 or latest
         pages.append(text[start:end])
         start = end

@@ -8,16 +8,17 @@ import msgspec
 
 from engine.model.client import Model
 from engine.model.completion import Completion, NoAnswer, Question
-from engine.model.prompt_text import cut
+from engine.model.prompt_text import count_tokens, cut_to_tokens
 from engine.model.reply import read_reply
 from engine.model.schema import Schema
 from engine.model.wording import WORDING, Unusable
 
 MAX_REPAIRS = 3
 REPLY_TOKENS = 2_000
-ECHO_CHARS = 4_000  # of a failed reply, in the request to repair it
+ECHO_TOKENS = 1_000  # of a failed reply, in the request to repair it
 
 Check = Callable[[Any], str | None]
+Messages = Sequence[Mapping[str, str]]
 
 
 class Attempt(msgspec.Struct, frozen=True):
@@ -47,14 +48,18 @@ class Answer(msgspec.Struct, frozen=True):
 
 async def ask_json(
     model: Model,
-    messages: Sequence[Mapping[str, str]],
+    messages: Messages,
     schema: Schema,
     *,
     deadline: float,
     check: Check | None = None,
     max_tokens: int | None = None,
+    make_room: Callable[[int], Messages] | None = None,
 ) -> Answer:
-    """Ask until a reply fits `schema` and `check` has no objection. `deadline` is in the event loop's time."""
+    """Ask until a reply fits `schema` and `check` has no objection. `deadline` is in the event loop's time.
+
+    `make_room` gives the messages again, with so many tokens of their budget left free for a repair.
+    """
     attempts: list[Attempt] = []
     repair: list[Mapping[str, str]] = []
     while len(attempts) <= MAX_REPAIRS:
@@ -71,9 +76,11 @@ async def ask_json(
         if not problem:
             return Answer(value, attempts)
         repair = [
-            {"role": "assistant", "content": cut(reply.text.strip(), ECHO_CHARS) or WORDING["no_reply"]},
+            {"role": "assistant", "content": cut_to_tokens(reply.text.strip(), ECHO_TOKENS) or WORDING["no_reply"]},
             {"role": "user", "content": WORDING["repair"].format(number=len(attempts), problem=problem)},
         ]
+        if make_room:
+            messages = make_room(sum(count_tokens(message["content"]) for message in repair))
     return Answer(None, attempts)
 
 

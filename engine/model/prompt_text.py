@@ -22,7 +22,18 @@ def cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: max(limit - 1, 0)] + "…"
 
 
+def cut_to_tokens(text: str, tokens: int) -> str:
+    while (cost := count_tokens(text)) > tokens and len(text) > 1:
+        text = cut(text, len(text) * max(tokens, 0) // cost)
+    return text
+
+
+def defuse(text: str) -> str:
+    """Text that can neither open nor close a fence, nor pass for a server's own tokens."""
+    return _MARKUP.sub(lambda mark: _HARMLESS[mark[0]], text)
+
+
 def fence(label: str, text: str, limit: int = OUTSIDE_TEXT_CHARS) -> str:
     """Outside text between `<<<label` and `>>>`, which neither it nor the label can write."""
     inside = f"{cut(' '.join(label.split()), 200)}\n{cut(text, limit)}"
-    return f"<<<{_MARKUP.sub(lambda mark: _HARMLESS[mark[0]], inside)}\n>>>"
+    return f"<<<{defuse(inside)}\n>>>"

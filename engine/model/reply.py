@@ -11,9 +11,16 @@ from engine.model.wording import Unusable
 
 MAX_REPLY_CHARS = 200_000
 
-_THINK = r"(?:seed:)?(?:think|thinking|thought|reasoning|analysis|scratchpad|reflection)"
-_THINKING_STARTS = rf"<{_THINK}>|\[think\]|◁think▷|<\|channel\|>analysis"
-_THINKING_ENDS = re.compile(rf"</{_THINK}>|\[/think\]|◁/think▷|<\|channel\|>final", re.IGNORECASE)
+_THINK = r"(?:think(?:ing)?|thoughts?|reasoning|analysis|scratchpad|reflection|monologue)"
+_TAG = rf"(?:[a-z]{{1,12}}[:_])?{_THINK}(?:_process)?"
+_THINKING_STARTS = (
+    rf"<{_TAG}(?: [^<>]{{0,80}})?>|<\|(?:begin_of|start)_{_THINK}\|>|\[think\]|◁think▷|<\|channel\|?>{_THINK}"
+)
+_THINKING_ENDS = re.compile(
+    rf"</{_TAG}>|<\|end(?:_of)?_{_THINK}\|>|\[/think\]|◁/think▷|<\|channel\|>final|<channel\|>|assistantfinal",
+    re.IGNORECASE,
+)
+THINKING_TAG = re.compile(f"{_THINKING_STARTS}|{_THINKING_ENDS.pattern}", re.IGNORECASE)
 _OBJECT_STARTS = r"""(?:\[\s*+)?\{\{?\s*+(?:["'“”‘}]|[\w-]++\s*+[:：]|/[/*]|\#|\Z)"""
 _ENCODED_OBJECT_STARTS = r'"\{(?:\s|\\n)*+\\"'
 _LANDMARK = re.compile(

@@ -1,4 +1,5 @@
-# Said to the model after the result of a step that reads.
+# Said to the model after a step that reads.
+result: "result of {action}: {status}"
 next_step: Write your next step as one JSON object.
 last_step: This is your last step. Read nothing more. Answer with what you have, or say that you could not find it.
 
@@ -6,3 +7,4 @@ last_step: This is your last step. Read nothing more. Answer with what you have,
 not_found: Not found.
 call_failed: The service could not be reached.
 bad_value: "`{name}` is not a clear {type} value. Ask the person for it."
+untraced: "The person has not given that `{name}`. Ask them for it."

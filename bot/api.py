@@ -15,7 +15,6 @@ from bot.settings import Mistake, Settings
 from bot.store.pending import Job
 from engine.events import conversation_id
 from engine.messages import Button, Content, new_id
-from tasks import bundled
 from tasks.loader import load_desk
 from tasks.problems import DeskError
 
@@ -25,7 +24,7 @@ __all__ = ["Chat", "DeskError", "Documents", "Mistake", "TooFast", "open_chat", 
 @asynccontextmanager
 async def open_documents(desk: str | Path | None = None) -> AsyncIterator[Documents]:
     """Extraction and pipelines, of the bundled document tasks by default."""
-    loaded = load_desk(Path(desk or bundled.folder("documents")))
+    loaded = load_desk(Path(desk)) if desk else documents.bundled_desk()
     async with documents.open_documents(loaded, Settings.of(loaded.folder)) as opened:
         yield opened
 

@@ -1,9 +1,10 @@
 """A desk's extraction and pipelines, as the command line, the HTTP API and Python callers all use them."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from bot.assembly import build_knowledge, build_model
@@ -18,36 +19,61 @@ from engine.documents.inquiry import NEEDS_MODEL
 from engine.knowledge import Knowledge, Scope
 from engine.model import Model
 from engine.pipelines import Run, RunResult
+from tasks import bundled
 from tasks.desk import Desk
+from tasks.loader import load_desk
 from tasks.pipeline import Pipeline
 from tasks.problems import suggestion
 from tasks.task import Task
 
+RUNS_FILE = "runs.db"
 KEEP_FAILED_RUNS = timedelta(days=7)
+
+
+@cache
+def bundled_desk() -> Desk:
+    """Its tasks and pipelines can be named on any desk that has none of the same name."""
+    return load_desk(bundled.folder("documents"))
+
+
+def versions_named(desk: Desk, scope: Scope, name: str) -> Mapping[int, Task]:
+    own = [each for each in scope.tasks if desk.tasks[each].output_schema or desk.tasks[each].fields]
+    if name in own:
+        return desk.versions[name]
+    if name not in bundled_desk().tasks:
+        hint = suggestion(name, own or bundled_desk().tasks, "")
+        raise Mistake(f"No task with `output_schema` or `fields` is called `{name}`. {hint}")
+    return bundled_desk().versions[name]
 
 
 def task_named(desk: Desk, scope: Scope, name: str) -> Task:
     """`name` is a task's newest version, and `name@1` its first."""
     name, _, version = name.partition("@")
-    readable = [each for each in scope.tasks if desk.tasks[each].output_schema or desk.tasks[each].fields]
-    if name not in readable:
-        raise Mistake(f"No task with `output_schema` or `fields` is called `{name}`. {suggestion(name, readable, '')}")
-    versions = {str(number): task for number, task in desk.versions[name].items()}
+    versions = {str(number): task for number, task in sorted(versions_named(desk, scope, name).items())}
     if version and version not in versions:
         raise Mistake(f"`{name}` has no version {version}. It has: {', '.join(versions)}.")
-    return versions.get(version, desk.tasks[name])
+    return versions[version or next(reversed(versions))]
 
 
 def pipeline_named(desk: Desk, scope: Scope, name: str) -> Pipeline:
-    """A pipeline is on offer only where all of its tasks are."""
+    """A desk's own pipeline is on offer only where all of its tasks are."""
     offered = {
         each.name: each
         for each in desk.pipelines.values()
         if all(step.task in scope.tasks for step in each.steps.values() if step.task)
     }
     if name not in offered:
-        raise Mistake(f"No pipeline is called `{name}`. {suggestion(name, offered, 'Add one under pipelines/.')}")
+        offered = {**bundled_desk().pipelines, **offered}
+    if name not in offered:
+        raise Mistake(f"No pipeline is called `{name}`. {suggestion(name, offered)}")
     return offered[name]
+
+
+def drop_old_runs(settings: Settings) -> None:
+    """Forgets the finished steps of runs that failed long ago."""
+    if (settings.data / RUNS_FILE).exists():
+        with closing(FinishedWork(settings.data / RUNS_FILE)) as finished:
+            finished.drop_older_than(KEEP_FAILED_RUNS.total_seconds())
 
 
 def whole(desk: Desk) -> Scope:
@@ -84,8 +110,11 @@ class Documents:
         if not text.strip() or len(text) > MAX_CHARACTERS:
             raise Mistake(f"The input must be text of 1 to {MAX_CHARACTERS:,} characters.")
         run = key_of(pipeline.name, text, sorted(self.scope.tasks), self.scope.folders)
-        with closing(FinishedWork(self.settings.data / "runs.db", run)) as finished:
-            finished.drop_older_than(KEEP_FAILED_RUNS.total_seconds())
+        tasks = {
+            step.task: task_named(self.desk, self.scope, step.task) for step in pipeline.steps.values() if step.task
+        }
+        drop_old_runs(self.settings)
+        with closing(FinishedWork(self.settings.data / RUNS_FILE, run)) as finished:
             if fresh:
                 finished.clear()
             today = finished.date_of_run(today, self.today())
@@ -93,9 +122,8 @@ class Documents:
             def actions() -> list[Action]:
                 return research(self.knowledge, self.scope, self.web, today) if self.knowledge else []
 
-            result = await Run(pipeline, self.extractor, self.model, actions, self.desk.profile, finished, today).on(
-                text
-            )
+            steps = Run(pipeline, tasks, self.extractor, self.model, actions, self.desk.profile, finished, today)
+            result = await steps.on(text)
             if result.error is None:
                 finished.clear()
         return result

@@ -120,7 +120,8 @@ class Endpoints:
             return "caller", last
         if session.confirmed:
             return "staff", last
-        return "caller" if said.endswith(("?", "？")) and not live else "nobody", last
+        asks = session.confusions or (said.endswith(("?", "？")) and not live)  # it has got nowhere yet
+        return "caller" if asks else "nobody", last
 
 
 def _outcome(line: dict[str, Any]) -> web.Response:

@@ -6,23 +6,24 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from io import TextIOWrapper
+from itertools import chain
 from pathlib import Path
 from typing import Literal, TextIO
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from bot.documents import Documents, open_documents, task_named, whole
+from bot.documents import Documents, bundled_desk, open_documents, task_named, whole
 from bot.finished import FinishedWork
 from bot.settings import Mistake, Settings
 from engine.documents.batch import Batch
 from engine.documents.shapes import Record
 from engine.documents.sources import STANDARD_INPUT, Document, Kind, documents_in, files_in, kind_of
 from engine.documents.spreadsheet import Spreadsheet
-from tasks import bundled, jsonio
+from tasks import jsonio
 from tasks.loader import load_desk
 from tasks.task import Task
 
@@ -78,6 +79,8 @@ def _rate(part: int, total: int) -> str:
 
 def run(options: Options) -> bool:
     """Whether every document passed."""
+    if options.output == Path("-"):
+        options = replace(options, output=None)
     try:
         tally = asyncio.run(_extract(options))
     except* (OSError, sqlite3.Error) as failures:  # a full disk, or a pipe whose reader has gone
@@ -92,10 +95,14 @@ def run(options: Options) -> bool:
 
 async def _extract(options: Options) -> Tally:
     files = _inputs(options)
-    desk = load_desk(options.desk or bundled.folder("documents"))
+    if options.column and not options.input_format and all(kind_of(path) == "text" for path in files):
+        options = replace(options, input_format="csv")  # a pipe, or a spreadsheet's "Text (tab delimited)"
+    desk = load_desk(options.desk) if options.desk else bundled_desk()
     task = task_named(desk, whole(desk), options.task) if options.task else None
     also = {name: list(each.values()) for name, each in desk.versions.items()} if options.all_versions else {}
-    tally = Tally()
+    tally, stream = Tally(), _documents(files, options)
+    if options.output and options.output.exists():
+        stream = _unless_all_unreadable(stream, len(files), options.output)
     async with open_documents(desk, Settings.of(desk.folder), learn=task is None) as documents:
         if documents.knowledge and documents.knowledge.notice:
             print(documents.knowledge.notice, file=sys.stderr)
@@ -114,7 +121,7 @@ async def _extract(options: Options) -> Tally:
                 advance()
 
             batch = Batch(documents.extractor, task, also, today or documents.today(), options.concurrency, finished)
-            await batch.run(_documents(files, options), deliver)
+            await batch.run(stream, deliver)
     return tally
 
 
@@ -140,9 +147,20 @@ def _documents(files: list[Path], options: Options) -> Iterator[Document]:
         yield from documents_in(path, options.column, options.input_format)
 
 
+def _unless_all_unreadable(documents: Iterator[Document], files: int, output: Path) -> Iterator[Document]:
+    """A mistyped file or column must not cost the results of an earlier run."""
+    first: list[Document] = []
+    for document in documents:
+        first.append(document)
+        if not document.problem or len(first) > files:
+            return chain(first, documents)
+    cause = f"{first[0].source}: {first[0].problem}" if first else "There are no documents in the input"
+    raise Mistake(f"{cause}. {output} is left as it was.")
+
+
 def _finished(output: Path, resume: bool) -> FinishedWork:
     path = output.with_name(output.name + RESUME_SUFFIX)
-    if output.is_dir() or not output.parent.is_dir():
+    if (output.exists() and not output.is_file()) or not output.parent.is_dir():
         raise Mistake(f"--output must name a file in a folder that exists, not {output}.")
     if resume and output.exists() and not path.exists():
         raise Mistake(f"{path} is missing, so the run cannot be resumed. Without --resume, {output} is written anew.")
@@ -196,5 +214,5 @@ def _progress_bar(files: list[Path], options: Options, stack: ExitStack) -> Call
 
 
 def _count(path: Path, options: Options) -> int:
-    is_one = (options.input_format or kind_of(path, options.column)) == "text"
+    is_one = (options.input_format or kind_of(path)) == "text"
     return 1 if is_one else sum(1 for _ in _documents([path], options))

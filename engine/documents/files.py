@@ -1,6 +1,8 @@
-"""The text of one file: plain, PDF or Word."""
+"""The text of one file: plain, mail, PDF or Word."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
+from email import message_from_bytes, policy
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import PurePath
@@ -11,7 +13,14 @@ MAX_FILE_BYTES = 20_000_000
 MAX_CHARACTERS = 1_000_000
 MAX_UNPACKED_BYTES = 100_000_000  # a Word file is an archive, and a small one can unpack to gigabytes
 PAGE_BREAK = "\n\f"
-SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".xls": "CSV", ".xlsx": "CSV", ".ods": "CSV"}
+SAVE_AS = {
+    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), ".docx"),
+    **dict.fromkeys((".xls", ".xlsx", ".ods", ".numbers"), "CSV"),
+    **dict.fromkeys((".ppt", ".pptx"), "PDF"),
+    ".msg": ".eml",
+}
+WORD_MARGINS = ("header", "footer", "footnotes", "endnotes")
+MAIL_HEADERS = ("From", "To", "Cc", "Date", "Subject")
 
 
 class Unreadable(ValueError):
@@ -29,6 +38,8 @@ def file_text(name: str, data: bytes) -> str:
         return _parsed("PDF", "pypdf", _pdf_pages(data), PAGE_BREAK)
     if suffix == ".docx":
         return _parsed("Word", "docx", _word_paragraphs(data), "\n")
+    if suffix == ".eml":
+        return _parsed("mail", "email", _mail_lines(data), "\n")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeError:
@@ -55,6 +66,14 @@ def _parsed(kind: str, library: str, pieces: Iterator[str], joint: str) -> str:
     return joint.join(read)
 
 
+def _mail_lines(data: bytes) -> Iterator[str]:
+    mail = message_from_bytes(data.removeprefix(BOM_UTF8), policy=policy.default)
+    yield from (f"{name}: {mail[name]}" for name in MAIL_HEADERS if name in mail)
+    yield from (f"Attached, and not read: {part.get_filename()}" for part in mail.iter_attachments())
+    if body := mail.get_body(("plain", "html")):
+        yield "\n" + body.get_payload(decode=True).decode(body.get_content_charset("utf-8"))  # type: ignore[union-attr]
+
+
 def _pdf_pages(data: bytes) -> Iterator[str]:
     from pypdf import PdfReader  # an extra
 
@@ -62,18 +81,28 @@ def _pdf_pages(data: bytes) -> Iterator[str]:
         text = page.extract_text()
         if not text.strip() and page.images:
             raise Unreadable(f"page {number} is only a picture; run text recognition (OCR) on the file first")
-        yield text
+        yield "\n".join([text, *_filled_in(page)])
+
+
+def _filled_in(page: Any) -> Iterator[str]:
+    """What was typed into a PDF form is not part of its page's text."""
+    for annotation in page.annotations or ():
+        widget = annotation.get_object()
+        field = widget if "/T" in widget or "/Parent" not in widget else widget["/Parent"]
+        if widget.get("/Subtype") == "/Widget" and field.get("/FT") != "/Sig" and "/V" in field and field["/V"]:
+            yield f"{field.get('/TU') or field.get('/T')}: {str(field['/V']).removeprefix('/')}"
 
 
 def _word_paragraphs(data: bytes) -> Iterator[str]:
     from docx import Document  # an extra
+    from docx.oxml import parse_xml
 
     with ZipFile(BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise Unreadable(f"the file unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
     document = Document(BytesIO(data))
-    margins = [link.target_part for link in document.part.rels.values() if link.reltype.endswith(("header", "footer"))]
-    for root in (document.element.body, *(part.element for part in margins)):
+    margins = [link.target_part for link in document.part.rels.values() if link.reltype.endswith(WORD_MARGINS)]
+    for root in (document.element.body, *(parse_xml(part.blob) for part in margins)):
         yield from _word_lines(root)
 
 

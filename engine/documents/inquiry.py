@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.documents.reading import Objection
+from engine.documents.prompting import Objection
 from engine.documents.shapes import Record
 from engine.loop import Budget
 from engine.model import Attempt, Model, Schema, ask_json
@@ -61,7 +61,8 @@ class Inquiry:
             return None
 
         messages = [{"role": "system", "content": system}, {"role": "user", "content": request}]
-        deadline = self.budget.deadline if self.budget else asyncio.get_running_loop().time() + SECONDS_A_CALL
+        deadline = asyncio.get_running_loop().time() + SECONDS_A_CALL
+        deadline = min(deadline, self.budget.deadline) if self.budget else deadline
         answer = await ask_json(self.model, messages, schema, deadline=deadline, check=check, max_tokens=REPLY_TOKENS)
         self.result.attempts += answer.attempts
         self.result.repairs += answer.repairs

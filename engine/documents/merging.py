@@ -1,17 +1,81 @@
-"""Joins the records from the parts of a long text."""
+"""A long text: read in parts, whose records are then joined."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from engine.documents.grounding import Evidence
+from engine.documents.inquiry import Failed, Inquiry
+from engine.documents.prompting import Objection, quoted, words
+from engine.documents.reading import Reader
 from engine.documents.shapes import Record, Shape, is_empty
+from engine.model import count_tokens
 from tasks import jsonio
+from tasks.values import Context
 
 
 class _Disagreement(Exception):
     pass
 
 
-def merge(records: Sequence[Record], shape: Shape) -> tuple[Record, Record]:
+@dataclass
+class LongText:
+    reader: Reader
+    context: Context
+    inquiry: Inquiry
+    tokens: int  # of text, in one call
+
+    async def read(self, parts: Sequence[str]) -> Record:
+        records = [await self._part(part, number, len(parts)) for number, part in enumerate(parts, start=1)]
+        record = _completed(await self._joined(records), self.reader.shape)
+        if not self.reader.task.fields and (problem := self.reader.problem(record)):
+            raise Failed(f"the parts together do not fit the schema: {problem}")
+        return record
+
+    async def _part(self, text: str, number: int, parts: int) -> Record:
+        reader, evidence = self.reader, Evidence(text, self.context)
+        request = words("part", number=number, parts=parts, text=quoted("text", text))
+        try:
+            return await self.inquiry.ask(
+                reader.instructions, request, reader.part, lambda reply: reader.settle(reply, evidence, whole=False)
+            )
+        except Failed as failure:
+            raise Failed(f"part {number} of {parts}: {failure}") from None
+
+    async def _joined(self, records: list[Record]) -> Record:
+        """The model is asked only about what the parts disagree on, and cannot drop what code has joined."""
+        joined, disputed = _merge(records, self.reader.shape)
+        if not disputed:
+            return joined
+        given = jsonio.dumps(disputed)
+        if count_tokens(given) > self.tokens and len(records) > 2:
+            half = len(records) // 2
+            return await self._joined([await self._joined(records[:half]), await self._joined(records[half:])])
+        known = Evidence(given, self.context)
+
+        def settle(reply: Record) -> Record:
+            if undecided := [name for name in disputed if is_empty(reply.get(name))]:
+                raise Objection("undecided", names=", ".join(undecided))
+            return self.reader.settle({name: reply[name] for name in disputed}, known, whole=False, kept=joined)
+
+        request = words("merge", values=quoted("values", given))
+        return await self.inquiry.ask(self.reader.instructions, request, self.reader.changes, settle)
+
+
+def _completed(record: Record, shape: Shape) -> Record:
+    """A part may give null where the whole may not: such a list is empty, and such an optional property left out."""
+    completed = {}
+    for name, value in record.items():
+        if value is not None or shape[name].allows("null"):
+            completed[name] = value
+        elif shape[name].allows("array"):
+            completed[name] = []
+        elif name in (shape.get("required") or ()):
+            completed[name] = None
+    return completed
+
+
+def _merge(records: Sequence[Record], shape: Shape) -> tuple[Record, Record]:
     """What code can join, and for each other property, such as a summary, the values that the parts gave."""
     joined, disputed = {}, {}
     for name, given in _by_name(records).items():

@@ -1,30 +1,19 @@
 """One task, compiled once: what the model is told, and how its reply becomes a checked record."""
 
-import re
-from datetime import date
 from typing import Any
+from zoneinfo import ZoneInfo
 
-from engine.documents.grounding import DATE, Evidence
+from engine.documents.dating import day_meant, moment_meant
+from engine.documents.grounding import Evidence
 from engine.documents.phrases import pattern
-from engine.documents.shapes import Leaf, Record, Shape, leaves, with_dates_in_words, with_nulls_allowed
-from engine.model import Schema, fence
-from engine.prompt import prompt_data
+from engine.documents.prompting import Objection, quoted, words
+from engine.documents.shapes import Leaf, Record, Shape, for_the_model, leaves, with_nulls_allowed
+from engine.model import Schema
 from tasks import jsonio, values
+from tasks.basics import in_language
 from tasks.task import Field, Task
 
 CODE_LETTERS = 3  # `USD` is a true reading of `$`, so so short a value is never taken for a copy
-
-
-class Objection(Exception):
-    """What is wrong with a reply, in words for the model."""
-
-    def __init__(self, key: str, **details: object) -> None:
-        super().__init__(prompt_data("documents")["objections"][key].format_map(details))
-
-
-def quoted(label: str, text: str) -> str:
-    """Fenced as data, and whole."""
-    return fence(label, text, limit=len(text) + 1)
 
 
 def schema_of(task: Task) -> Record:
@@ -33,19 +22,22 @@ def schema_of(task: Task) -> Record:
 
 
 class Reader:
-    def __init__(self, task: Task, context: values.Context) -> None:
+    def __init__(self, task: Task, context: values.Context, zone: ZoneInfo) -> None:
         self.task = task
+        self._zone = zone
         schema = schema_of(task)
         self.shape = Shape.of(schema)
         self._strict = Schema(schema, task.name)
         self._strict_part = Schema(with_nulls_allowed(schema), task.name)
-        shown = with_dates_in_words(schema)
-        # Fields are read by code, which takes `20 EUR` for an amount although their schema would not.
-        asked = shown if task.output_schema else {"type": "object", "properties": {name: {} for name in task.fields}}
+        if task.output_schema:
+            shown, asked = for_the_model(schema, marked=True), for_the_model(schema, marked=False)
+        else:  # code reads a field from the text's own words, such as `20 EUR`, which its schema would not take
+            shown = _fields_schema(task)
+            asked = {"type": "object", "properties": {name: {} for name in task.fields}}
         self.whole = Schema(asked, task.name)
         self.part = Schema(with_nulls_allowed(asked), task.name)
         self.changes = Schema(asked | {"required": []}, task.name)
-        self.instructions = self._instructions(shown)
+        self.instructions = _instructions(task, jsonio.dumps(shown))
         self._example_values = {
             (leaf.names, leaf.value)
             for example in task.examples
@@ -53,85 +45,125 @@ class Reader:
             if _could_be_copied(leaf) and Evidence(example.input, context).supports(leaf.value)
         }
 
-    def _instructions(self, schema: Record) -> str:
-        words = prompt_data("documents")
-        examples = [
-            words["example"].format(text=quoted("example", example.input.strip()), record=jsonio.dumps(example.output))
-            for example in self.task.examples
-            if example.output is not None
-        ]
-        rules = words["extract"].format(description=self.task.description, schema=jsonio.dumps(schema))
-        return "\n\n".join([rules, *([words["examples"], *examples] if examples else [])])
+    @property
+    def may_be_empty(self) -> bool:
+        """Whether the schema takes a record that says nothing."""
+        nothing = {name: [] if self.shape[name].allows("array") else None for name in self.shape.get("required") or ()}
+        return bool(self.task.output_schema) and self._strict.fits(nothing)
 
-    def settle(self, reply: Record, evidence: Evidence, whole: bool = True) -> Record:
-        """The reply with its dates resolved, once it fits the schema and the text. Raises Objection."""
-        if not self.task.output_schema:
-            fields = self.task.fields
+    def settle(self, reply: Record, evidence: Evidence, whole: bool = True, kept: Record | None = None) -> Record:
+        """The record, once it fits the schema and the text. `kept` has the properties that were checked before.
+
+        Raises Objection.
+        """
+        fields = self.task.fields
+        if fields:
             if reply and fields.keys().isdisjoint(reply):
                 raise Objection("undecided", names=", ".join(fields))
-            return {name: _field_value(name, field, reply.get(name), evidence) for name, field in fields.items()}
-        found = list(leaves(reply, self.shape))
-        resolved = {leaf.path for leaf in found if _resolve_date(leaf, evidence)}
-        if problem := self.problem(reply, whole):
+            read = {name: _field_value(name, fields[name], reply[name], evidence) for name in fields if name in reply}
+            return dict.fromkeys(fields) | (kept or {}) | read
+        for leaf in list(leaves(reply, self.shape)):
+            leaf.holder[leaf.path[-1]] = self._checked(leaf, evidence)
+        record = (kept or {}) | reply
+        if problem := self.problem(record, whole):
             raise Objection("schema", problem=problem)
-        for leaf in found:
-            if leaf.path not in resolved and evidence.lacks(leaf):
-                key = "computed_date" if leaf.shape.get("format") == "date" else "invented"
-                raise Objection(key, place=leaf, value=leaf.value)
-            if (leaf.names, leaf.value) in self._example_values and not evidence.supports(leaf.value):
-                raise Objection("copied", place=leaf, value=leaf.value)
-        return reply
+        return record
 
     def problem(self, record: Record, whole: bool = True) -> str | None:
         return (self._strict if whole else self._strict_part).problem(record)
 
+    def _checked(self, leaf: Leaf, evidence: Evidence) -> Any:
+        value, when = leaf.value, leaf.shape.get("x-when")
+        if isinstance(value, str):
+            if _stands_for_null(leaf, evidence):
+                return None
+            if leaf.shape.get("format") == "date":
+                return day_meant(leaf, value, when, evidence).isoformat()
+            if leaf.shape.get("format") == "date-time":
+                moment = moment_meant(leaf, value, when, evidence, self._zone).isoformat()
+                return moment.replace("+00:00", "Z") if value.endswith("Z") else moment
+        if (leaf.names, value) in self._example_values and not evidence.supports(value):
+            raise Objection("copied", place=leaf, value=value)
+        if invented := evidence.invented(leaf):
+            raise Objection("invented", place=leaf, value=invented)
+        return value
+
+
+def _instructions(task: Task, schema: str) -> str:
+    rules = [
+        words("extract", description=task.description.strip()),
+        *([words("dates")] if '-or-words"' in schema else []),
+        *([words("times")] if '"date-time-or-words"' in schema else []),
+        words("schema", schema=schema),
+    ]
+    unsaid = dict.fromkeys(task.fields)
+    examples = [
+        words("example", text=quoted("example", example.input.strip()), record=jsonio.dumps(unsaid | example.output))
+        for example in task.examples
+        if example.output is not None
+    ]
+    return "\n\n".join(["\n".join(rules), *([words("examples"), *examples] if examples else [])])
+
+
+def _fields_schema(task: Task) -> Record:
+    """With what the chat would tell a person about each field: its question, and the options' labels."""
+    schema = for_the_model(values.json_schema({name: _required(field) for name, field in task.fields.items()}), True)
+    for name, field in task.fields.items():
+        rule = schema["properties"][name]
+        notes = [in_language(field.ask, "en")] if field.ask else []
+        notes += [f"{key}: {in_language(label, 'en')}." for key, label in field.options.items()]
+        if field.type in ("money", "number"):
+            del rule["pattern"]
+            notes.append(words("figure"))
+        rule["type"] = "null" if field.type == "file" else [rule["type"], "null"]
+        rule |= {"enum": [*field.options, None]} if field.options else {}
+        rule |= {"description": " ".join(notes)} if notes else {}
+    return dict(schema)
+
+
+def _required(field: Field) -> Field:
+    return field.model_copy(update={"optional": False})
+
 
 def _could_be_copied(leaf: Leaf) -> bool:
-    closed = any(leaf.shape.get(keyword) is not None for keyword in ("enum", "const", "format"))
-    return not closed and not (isinstance(leaf.value, str) and leaf.value.isascii() and len(leaf.value) <= CODE_LETTERS)
-
-
-def _resolve_date(leaf: Leaf, evidence: Evidence) -> bool:
-    """Replaces words such as `next Friday` by their date, and says whether it did."""
-    words = leaf.value
-    if leaf.shape.get("format") != "date" or not isinstance(words, str) or re.fullmatch(r"\d{4}-\d\d-\d\d", words):
+    """Not so a value that the schema itself offers, such as `present` for the end of a job."""
+    if any(leaf.shape.get(keyword) is not None for keyword in ("enum", "const", "format")):
         return False
-    match values.read(DATE, words, evidence.context):
-        case values.Value(stored):
-            days = [str(stored)]
-        case values.Ambiguous(candidates):
-            days = _likely(sorted(map(str, candidates)), words, leaf.shape.get("x-when"), evidence.context.today)
-        case values.Invalid():
-            raise Objection("unreadable_date", place=leaf, value=words)
-    if not evidence.supports(words):
-        raise Objection("invented", place=leaf, value=words)
-    if len(days) > 1:
-        raise Objection("which_date", place=leaf, value=words, days=" or ".join(days), today=evidence.context.today)
-    leaf.holder[leaf.path[-1]] = days[0]
-    return True
+    if not isinstance(leaf.value, str):
+        return bool(leaf.value != leaf.shape.get("default"))
+    offered = " ".join(str(leaf.shape.get(keyword)) for keyword in ("pattern", "default"))
+    return leaf.value not in offered and not (leaf.value.isascii() and len(leaf.value) <= CODE_LETTERS)
 
 
-def _likely(candidates: list[str], words: str, when: str | None, today: date) -> list[str]:
-    """A document cannot be asked what it meant, so convention settles what it can. The model judges the rest."""
-    days = [date.fromisoformat(candidate) for candidate in candidates]
-    if len({(day.month, day.day) for day in days}) == 1:  # no year was given
-        return [str(min(days, key=lambda day: abs(day - today)))]
-    if re.search(r"\d[./-]\d", words):  # day and month could be either way round
-        return candidates
-    coming, past = [day for day in days if day > today], [day for day in days if day <= today]
-    if coming and (not past or when == "future" or pattern("deadline").search(words)):
-        return [str(coming[0])]
-    return [str(past[-1])] if not coming or when == "past" else candidates
+def _stands_for_null(leaf: Leaf, evidence: Evidence) -> bool:
+    """`N/A` and the like, unless they are the text's own words or one of the schema's choices."""
+    if not pattern("not_said").fullmatch(leaf.value) or not leaf.shape.allows("null") or leaf.shape.get("enum"):
+        return False
+    return leaf.shape.get("format") is not None or leaf.value.casefold() not in evidence.plain
 
 
 def _field_value(name: str, field: Field, given: Any, evidence: Evidence) -> Any:
     if given is None or given == "" or field.type == "file":
         return None
-    reading = None if isinstance(given, dict | list) else values.accept(field, given, evidence.context)
+    if field.type == "date" and isinstance(given, str):
+        day = day_meant(name, given, field.when, evidence)
+        reading = values.accept(field, day, evidence.context)
+    else:
+        reading = values.accept(field, given, evidence.context)
     if not isinstance(reading, values.Value):
-        raise Objection("field", place=name, value=given)
-    if field.type not in ("text", "choice", "yes_no"):
-        traced = values.traces(field, reading.stored, [(evidence.text, evidence.context)])
-        if not isinstance(traced, values.Value):
-            raise Objection("invented" if traced is None else "field", place=name, value=given)
+        why = reading.why.replace("_", " ") if isinstance(reading, values.Invalid) else "ambiguous"
+        raise Objection("field", place=name, value=given, why=why)
+    if field.type not in ("text", "choice", "yes_no", "date"):
+        traced = evidence.reads_as(field, reading.stored)
+        if isinstance(traced, values.Invalid):
+            raise Objection("field", place=name, value=given, why=traced.why.replace("_", " "))
+        if traced is None and not _is_written(field, reading.stored, evidence):
+            raise Objection("invented", place=name, value=given)
     return reading.stored
+
+
+def _is_written(field: Field, stored: values.Stored, evidence: Evidence) -> bool:
+    """The chat's reader passes over figures such as `$40/unit` and `20-30`, which a model can read."""
+    if field.type not in ("money", "number", "integer"):
+        return False
+    return evidence.supports(values.typed(field, stored))

@@ -6,6 +6,8 @@ from typing import Any
 
 Record = dict[str, Any]
 
+OWN_KEYWORDS = ("x-title", "x-when", "x-in-text")
+
 
 @dataclass(frozen=True, slots=True)
 class Shape:
@@ -20,6 +22,10 @@ class Shape:
 
     def get(self, keyword: str) -> Any:
         return next((node[keyword] for node in self.nodes if keyword in node), None)
+
+    def allows(self, kind: str) -> bool:
+        """Whether the schema names this JSON type for the value."""
+        return any(kind in node.get("type", ()) for node in self.nodes)
 
     @property
     def names(self) -> list[str]:
@@ -81,14 +87,20 @@ def is_empty(value: Any) -> bool:
     return value is None or value == ""
 
 
-def with_dates_in_words(schema: Any) -> Any:
-    """The schema as the model is given it: a date may be the text's own words, which code then resolves."""
+def for_the_model(schema: Any, marked: bool) -> Any:
+    """Without the keywords that only code reads. A date may be the text's own words, which code then resolves.
+
+    `marked` gives such a date a format of its own, for the prompt: a server would refuse it.
+    """
     if isinstance(schema, list):
-        return [with_dates_in_words(node) for node in schema]
+        return [for_the_model(node, marked) for node in schema]
     if not isinstance(schema, dict):
         return schema
-    kept = {key: with_dates_in_words(node) for key, node in schema.items() if key not in ("x-title", "x-when")}
-    return kept | {"format": "date-or-words"} if schema.get("format") == "date" else kept
+    kept = {key: for_the_model(node, marked) for key, node in schema.items() if key not in OWN_KEYWORDS}
+    if schema.get("format") in ("date", "date-time"):
+        form = kept.pop("format")
+        return kept | {"format": f"{form}-or-words"} if marked else kept
+    return kept
 
 
 def with_nulls_allowed(schema: Record) -> Record:

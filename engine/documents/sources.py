@@ -13,6 +13,7 @@ from tasks import jsonio
 
 Kind = Literal["text", "csv", "jsonl"]
 KINDS: dict[str, Kind] = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX")  # hidden on their own systems
 STANDARD_INPUT = Path("-")
 
 
@@ -32,19 +33,19 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path]:
             yield path
         else:
             for entry in inside:
-                if not entry.name.startswith((".", "~$")):
+                if not entry.name.startswith((".", "~$")) and entry.name not in SYSTEM_FILES:
                     yield from [entry] if entry.is_symlink() else files_in([entry])  # a link could lead in a circle
 
 
-def kind_of(path: Path, column: str | None) -> Kind:
-    return KINDS.get(path.suffix.lower(), "csv" if column and path == STANDARD_INPUT else "text")
+def kind_of(path: Path) -> Kind:
+    return KINDS.get(path.suffix.lower(), "text")
 
 
 def documents_in(path: Path, column: str | None = None, kind: Kind | None = None) -> Iterator[Document]:
     name = str(path).encode(errors="replace").decode()
     try:
         with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as stream:
-            match kind or kind_of(path, column):
+            match kind or kind_of(path):
                 case "text":
                     yield Document(name, file_text(name, stream.read(MAX_FILE_BYTES + 1)))
                 case "csv":

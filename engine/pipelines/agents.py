@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.actions.action import Action, Found, Toolbox
 from engine.documents.grounding import Evidence
-from engine.documents.reading import quoted
+from engine.documents.prompting import quoted
 from engine.documents.shapes import Record, Shape, leaves
 from engine.loop import Budget, GaveUp, think
 from engine.model import Model, Schema, ask_json, count_tokens, fence
@@ -83,6 +83,7 @@ class Team:
 
         def check(step: Step) -> str | None:
             problem = self._ungrounded(step.params, schema, seen) if step.action == "finish" else None
+            problem = problem or self._ungrounded({"memory": step.memory}, {}, seen)  # the others take notes on trust
             if step.memory and not problem:
                 self.memory[name] = self.memory.get(name, {}) | step.memory
             return problem
@@ -108,8 +109,8 @@ class Team:
             form = leaf.shape.get("format")
             if form == "source" and leaf.value not in self.found:
                 return str(_words()["unknown_source"].format(place=leaf, value=leaf.value))
-            if form not in ("source", "date") and evidence.lacks(leaf):  # an agent may work a date out
-                return str(_words()["invented"].format(place=leaf, value=leaf.value))
+            if form != "source" and (invented := evidence.invented(leaf)):
+                return str(_words()["invented"].format(place=leaf, value=invented))
         return None
 
     def _admit(self, text: str) -> None:

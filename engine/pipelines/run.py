@@ -1,7 +1,7 @@
 """One run of a pipeline: each step starts as soon as the steps that it reads have finished."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -47,6 +47,7 @@ class Run:
     def __init__(
         self,
         pipeline: Pipeline,
+        tasks: Mapping[str, Task],
         extractor: Extractor,
         model: Model,
         actions: Callable[[], list[Action]],
@@ -59,6 +60,7 @@ class Run:
         budget = Budget(profile.limits.rounds, pipeline.budget.tokens, deadline)
         context = Context(today, profile.currency, profile.languages[0])
         self._pipeline = pipeline
+        self._tasks = tasks
         self._timezone = profile.timezone
         self._extractor = extractor
         self._finished = finished
@@ -94,7 +96,7 @@ class Run:
     async def _output(self, name: str, stage: Stage, given: Any) -> Any:
         text = given if isinstance(given, str) else jsonio.dumps(given)
         if stage.task:
-            task = self._extractor.tasks[stage.task]
+            task = self._tasks[stage.task]
             return await self._once(name, (repr(task), text), lambda: self._extract(task, text))
         if not stage.split:
             return await self._once(name, (repr(stage), text), lambda: self._team.work(name, stage, text))

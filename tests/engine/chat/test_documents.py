@@ -75,7 +75,7 @@ async def test_without_a_model_it_says_that_it_cannot(open_chat):
     chat = await open_chat(tasks__notes_yaml=NOTES)
     offer = await chat.say("", files=(File("slack", "1", "file", "call.txt"),))
     chat.bench.channel.download = lambda file: _bytes(b"Called Northwind.")
-    assert "couldn't turn that into a record" in (await chat.press(offer, "Notes")).text
+    assert "FRONTDESK_MODEL" in (await chat.press(offer, "Notes")).text
 
 
 async def _bytes(data):

@@ -6,13 +6,13 @@ output_schema:
   additionalProperties: false
   required: [name, company, role, email, phone, website, address]
   properties:
-    name: {type: [string, "null"], x-title: {zh: 姓名, es: Nombre}}
-    company: {type: [string, "null"], x-title: {zh: 公司, es: Empresa}}
+    name: {type: [string, "null"], x-in-text: true, x-title: {zh: 姓名, es: Nombre}}
+    company: {type: [string, "null"], x-in-text: true, x-title: {zh: 公司, es: Empresa}}
     role: {type: [string, "null"], x-title: {zh: 职位, es: Puesto}}
     email: {type: [string, "null"], format: email, x-title: {zh: 邮箱, es: Correo}}
     phone: {type: [string, "null"], x-title: {zh: 电话, es: Teléfono}}
-    website: {type: [string, "null"], x-title: {zh: 网站, es: Web}}
-    address: {type: [string, "null"], x-title: {zh: 地址, es: Dirección}}
+    website: {type: [string, "null"], x-in-text: true, x-title: {zh: 网站, es: Web}}
+    address: {type: [string, "null"], x-in-text: true, x-title: {zh: 地址, es: Dirección}}
 examples:
   - input: |
       Annika Thorvald, Harbour Pilot, Skerry Marine

@@ -7,10 +7,15 @@ output_schema:
   required: [topic, date, attendees, decisions, action_items]
   properties:
     topic: {type: [string, "null"], x-title: {zh: 主题, es: Tema}}
-    date: {type: [string, "null"], format: date, x-when: past, x-title: {zh: 日期, es: Fecha}}
+    date:
+      type: [string, "null"]
+      format: date
+      description: The day of the meeting.
+      x-when: past
+      x-title: {zh: 日期, es: Fecha}
     attendees:
       type: array
-      items: {type: string, minLength: 1}
+      items: {type: string, minLength: 1, x-in-text: true}
       description: Only people who were there.
       x-title: {zh: 参会人, es: Asistentes}
     decisions: {type: array, items: {type: string, minLength: 1}, x-title: {zh: 决议, es: Decisiones}}
@@ -23,7 +28,7 @@ output_schema:
         required: [task, owner, due]
         properties:
           task: {type: string, minLength: 1, x-title: {zh: 事项, es: Tarea}}
-          owner: {type: [string, "null"], x-title: {zh: 负责人, es: Responsable}}
+          owner: {type: [string, "null"], x-in-text: true, x-title: {zh: 负责人, es: Responsable}}
           due: {type: [string, "null"], format: date, x-when: future, x-title: {zh: 截止日期, es: Plazo}}
 examples:
   - input: |

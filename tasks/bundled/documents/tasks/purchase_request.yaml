@@ -6,7 +6,7 @@ output_schema:
   additionalProperties: false
   required: [requester, department, items, budget, currency, supplier, needed_by, reason]
   properties:
-    requester: {type: [string, "null"], x-title: {zh: 申请人, es: Solicitante}}
+    requester: {type: [string, "null"], x-in-text: true, x-title: {zh: 申请人, es: Solicitante}}
     department: {type: [string, "null"], x-title: {zh: 部门, es: Departamento}}
     items:
       type: array
@@ -18,18 +18,19 @@ output_schema:
         properties:
           name: {type: string, minLength: 1, x-title: {zh: 名称, es: Nombre}}
           quantity: {type: [number, "null"], exclusiveMinimum: 0, x-title: {zh: 数量, es: Cantidad}}
-          unit_price: {type: [number, "null"], minimum: 0, x-title: {zh: 单价, es: Precio unitario}}
+          unit_price: {type: [number, "null"], minimum: 0, x-in-text: true, x-title: {zh: 单价, es: Precio unitario}}
     budget:
       type: [number, "null"]
+      x-in-text: true
       minimum: 0
-      description: Only if stated; never added up.
+      description: The total that the text states. Never add one up.
       x-title: {zh: 预算, es: Presupuesto}
     currency:
       type: [string, "null"]
       pattern: "^[A-Z]{3}$"
-      description: ISO 4217.
+      description: The ISO 4217 code, only if the text names a currency or its sign.
       x-title: {zh: 币种, es: Moneda}
-    supplier: {type: [string, "null"], x-title: {zh: 供应商, es: Proveedor}}
+    supplier: {type: [string, "null"], x-in-text: true, x-title: {zh: 供应商, es: Proveedor}}
     needed_by: {type: [string, "null"], format: date, x-when: future, x-title: {zh: 需要日期, es: Fecha límite}}
     reason: {type: [string, "null"], x-title: {zh: 事由, es: Motivo}}
 examples:

@@ -6,7 +6,7 @@ output_schema:
   additionalProperties: false
   required: [name, email, phone, experience, education, skills]
   properties:
-    name: {type: [string, "null"], x-title: {zh: 姓名, es: Nombre}}
+    name: {type: [string, "null"], x-in-text: true, x-title: {zh: 姓名, es: Nombre}}
     email: {type: [string, "null"], format: email, x-title: {zh: 邮箱, es: Correo}}
     phone: {type: [string, "null"], x-title: {zh: 电话, es: Teléfono}}
     experience:
@@ -17,7 +17,7 @@ output_schema:
         additionalProperties: false
         required: [employer, role, start, end]
         properties:
-          employer: {type: [string, "null"], x-title: {zh: 单位, es: Empresa}}
+          employer: {type: [string, "null"], x-in-text: true, x-title: {zh: 单位, es: Empresa}}
           role: {type: [string, "null"], x-title: {zh: 职位, es: Puesto}}
           start:
             type: [string, "null"]
@@ -37,7 +37,7 @@ output_schema:
         additionalProperties: false
         required: [school, degree]
         properties:
-          school: {type: [string, "null"], x-title: {zh: 学校, es: Centro}}
+          school: {type: [string, "null"], x-in-text: true, x-title: {zh: 学校, es: Centro}}
           degree: {type: [string, "null"], x-title: {zh: 学位, es: Título}}
     skills: {type: array, items: {type: string, minLength: 1}, x-title: {zh: 技能, es: Habilidades}}
 examples:

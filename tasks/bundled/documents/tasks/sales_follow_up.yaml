@@ -6,19 +6,27 @@ output_schema:
   additionalProperties: false
   required: [company, contact, stage, needs, concerns, budget, currency, next_step, next_date]
   properties:
-    company: {type: [string, "null"], x-title: {zh: 客户, es: Empresa}}
-    contact: {type: [string, "null"], x-title: {zh: 联系人, es: Contacto}}
-    stage: {enum: [lead, qualified, proposal, negotiation, won, lost, null], x-title: {zh: 阶段, es: Fase}}
+    company: {type: [string, "null"], x-in-text: true, x-title: {zh: 客户, es: Empresa}}
+    contact: {type: [string, "null"], x-in-text: true, x-title: {zh: 联系人, es: Contacto}}
+    stage:
+      enum: [lead, qualified, proposal, negotiation, won, lost, null]
+      description: lead after a first contact; qualified once need and budget are known; proposal once one is sent; negotiation while terms are discussed.
+      x-title: {zh: 阶段, es: Fase}
     needs: {type: array, items: {type: string, minLength: 1}, x-title: {zh: 需求, es: Necesidades}}
     concerns: {type: array, items: {type: string, minLength: 1}, x-title: {zh: 顾虑, es: Dudas}}
-    budget: {type: [number, "null"], minimum: 0, x-title: {zh: 预算, es: Presupuesto}}
+    budget: {type: [number, "null"], minimum: 0, x-in-text: true, x-title: {zh: 预算, es: Presupuesto}}
     currency:
       type: [string, "null"]
       pattern: "^[A-Z]{3}$"
-      description: ISO 4217.
+      description: The ISO 4217 code, only if the text names a currency or its sign.
       x-title: {zh: 币种, es: Moneda}
     next_step: {type: [string, "null"], x-title: {zh: 下一步, es: Siguiente paso}}
-    next_date: {type: [string, "null"], format: date, x-when: future, x-title: {zh: 跟进日期, es: Próxima fecha}}
+    next_date:
+      type: [string, "null"]
+      format: date
+      description: The day of the next step.
+      x-when: future
+      x-title: {zh: 跟进日期, es: Próxima fecha}
 examples:
   - input: >
       Sales call with Henrike Vos of Tarnwick Dairy. They need cold-chain sensors and have a budget of EUR 18,400, but
@@ -50,7 +58,7 @@ examples:
       contact: Dov
       stage: negotiation
       needs: [Kiosks]
-      concerns: [Price]
+      concerns: [Haggling on price]
       budget: 23500
       currency: null
       next_step: Ring Dov back

@@ -11,13 +11,14 @@ output_schema:
       x-title: {zh: 类别, es: Categoría}
     priority:
       enum: [low, normal, high, urgent]
-      description: urgent for danger, a breach or an outage for many; high if the customer is blocked or has lost money; low if nothing is wrong.
+      description: urgent for danger, a breach or an outage for many; high if the customer is blocked or has lost money; low if nothing is wrong; else normal.
       x-title: {zh: 优先级, es: Prioridad}
     sentiment: {enum: [negative, neutral, positive], x-title: {zh: 情绪, es: Tono}}
     summary: {type: string, minLength: 1, maxLength: 300, description: One sentence., x-title: {zh: 摘要, es: Resumen}}
     product: {type: [string, "null"], x-title: {zh: 产品, es: Producto}}
     reference:
       type: [string, "null"]
+      x-in-text: true
       description: An order, invoice or ticket number.
       x-title: {zh: 单号, es: Referencia}
 examples:

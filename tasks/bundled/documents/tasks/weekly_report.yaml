@@ -6,7 +6,7 @@ output_schema:
   additionalProperties: false
   required: [author, period, done, in_progress, planned, blockers]
   properties:
-    author: {type: [string, "null"], x-title: {zh: 汇报人, es: Autor}}
+    author: {type: [string, "null"], x-in-text: true, x-title: {zh: 汇报人, es: Autor}}
     period: {type: [string, "null"], description: As the text names it., x-title: {zh: 周期, es: Periodo}}
     done: {type: array, items: {type: string, minLength: 1}, x-title: {zh: 已完成, es: Hecho}}
     in_progress: {type: array, items: {type: string, minLength: 1}, x-title: {zh: 进行中, es: En curso}}

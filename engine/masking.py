@@ -15,7 +15,8 @@ _CARD, _CARD_DETAIL, _SECRET = "[card number]", "[card detail]", "[secret]"
 # One character for one, so that a place in the plain copy is the same place in the message.
 _PLAIN = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-    | dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000\u200b\t"), ord(" "))
+    | dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\u2060\ufeff\t"), ord(" "))
+    | {zero + digit: ord("0") + digit for zero in (0x660, 0x6F0, 0x966) for digit in range(10)}  # Arabic and Indic
     | dict.fromkeys(map(ord, "‐‑‒–—−"), ord("-"))
     | dict.fromkeys(map(ord, "“”「」"), ord('"'))
 )
@@ -103,6 +104,8 @@ def _card_details(text: str, cards: list[Span]) -> Iterator[Span]:
 
 def _secrets(text: str) -> Iterator[Span]:
     yield from (match.span(match.lastgroup or 0) for match in _pattern("key").finditer(text))
+    if _pattern("about_signing_in").search(text):
+        yield from (match.span("word") for match in _pattern("strong_password").finditer(text))
     for match in _pattern("password").finditer(text):
         if match["quoted"] and match["is"] and not _pattern("not_a_password").match(match["quoted"]):
             yield match.span("quoted")
@@ -115,7 +118,7 @@ def _is_password(match: re.Match[str], text: str) -> bool:
     if len(word) < 4 or _pattern("not_a_password").match(word):
         return False
     if not match["is"]:  # "password hunter2", but not "password reset"
-        return len(word) >= 6 and re.search("[0-9]", word) is not None
+        return len(word) >= 6 and re.search("[0-9]|[a-z][!#$%&*][a-z]", word) is not None
     ordinary = word.isalpha() and (word.islower() or word.istitle() or word.isupper())
     return not ordinary or _pattern("clause_end").match(text, match.start("word") + len(word)) is not None
 

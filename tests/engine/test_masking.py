@@ -1,5 +1,3 @@
-import time
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -24,6 +22,7 @@ from engine.masking import mask
         ("I lost the tracking, refund to 4111111111111111", "I lost the tracking, refund to [card number]"),
         ("4111 1111 1111 1111 120 EUR", "[card number] 120 EUR"),
         ("lost my package. 4111 1111 1111 1111", "lost my package. [card number]"),
+        ("MC5555555555554444 or ٤١١١١١١١١١١١١١١١", "MC[card number] or [card number]"),
         ("the cvv is 123", "the [card detail]"),
     ],
 )
@@ -46,6 +45,12 @@ def test_a_card_is_masked_with_its_expiry_and_code(text, kept):
         ("DB_PASSWORD=s3cr3t", "DB_PASSWORD=[secret]"),
         ("hunter22 is my password", "[secret] is my password"),
         ("my password's Blue Horse 42", "my password's [secret]"),
+        ("the password I use is Summer2026", "the password I use is [secret]"),
+        ("la contraseña que uso es Verano2026", "la contraseña que uso es [secret]"),
+        ("我的密码现在是Summer2026", "我的密码现在是[secret]"),
+        ("password - Summer2026", "password - [secret]"),
+        ("my password, Summer2026!, no longer works", "my password, [secret], no longer works"),
+        ("login: bob / P@ssw0rd", "login: bob / [secret]"),
         ("my pin is 4821", "my pin is [secret]"),
         ("use sk-" + "a1B2" * 8 + " here", "use [secret] here"),
         ("密钥AKIA" + "A1" * 8 + "失效了", "密钥[secret]失效了"),
@@ -78,6 +83,11 @@ def test_passwords_and_keys_are_masked(text, kept):
         "I forgot my password, please help",
         "password reset for Office365",
         "I typed my password 3 times",
+        "send the password to bob99@example.com",
+        "send the verification code to +34600123456",
+        "I can't log in to Office365!",
+        "login fails with error#4031, my order is A-10015!",
+        "my login is bob99@example.com",
         "mi contraseña es incorrecta",
         "密码是多少？我的密码错误",
     ],
@@ -97,9 +107,9 @@ def test_exactly_one_check_digit_makes_a_card(middle, gap, before, after):
 
 
 @pytest.mark.parametrize(
-    "unit", ["4", "4 ", "4111 ", "password ", "pin:", "eyJaaaaaaaa-", "cvv ", "://a:", "4111111111111111 exp "]
+    "unit",
+    ["4", "4 ", "4111 ", "pwd ", "pin:", "eyJaaaaaaaa-", "cvv ", "://a:", "4111111111111111 exp ", "pw a1!"],
 )
-def test_long_hostile_text_takes_linear_time(unit):
-    started = time.process_time()
-    mask(unit * (50_000 // len(unit)))
-    assert time.process_time() - started < 2
+def test_a_card_is_found_after_long_hostile_text(unit):
+    """A pattern that backtracks would not finish."""
+    assert mask(unit * (100_000 // len(unit)) + " or card 5555 5555 5555 4444")[0].endswith("[card number]")

@@ -27,6 +27,7 @@ class Inbox(Protocol):
 class TryLater(Exception):
     reason: str
     after: float | None = None  # seconds, when the platform said
+    may_have_arrived: bool = False  # the request went out, and no answer came
 
 
 @dataclass

@@ -9,7 +9,7 @@ import aiohttp
 import msgspec
 from yarl import URL
 
-from adapters.channel import Undeliverable
+from adapters.channel import TryLater, Undeliverable
 
 log = logging.getLogger(__name__)
 
@@ -43,11 +43,14 @@ class Pool:
             await self._session.close()
 
 
-def describe(error: Exception) -> str:
+def unanswered(error: Exception) -> TryLater:
     """Why a request failed. Most errors' own text quotes the address, which can hold a token."""
     if isinstance(error, aiohttp.ClientConnectorError):
-        return f"cannot connect to {error.host}:{error.port} ({type(error.os_error).__name__})"
-    return "no answer in time" if isinstance(error, TimeoutError) else f"no usable answer ({type(error).__name__})"
+        return TryLater(f"cannot connect to {error.host}:{error.port} ({type(error.os_error).__name__})")
+    if isinstance(error, aiohttp.ConnectionTimeoutError):
+        return TryLater("cannot connect in time")
+    reason = "no answer in time" if isinstance(error, TimeoutError) else f"no usable answer ({type(error).__name__})"
+    return TryLater(reason, may_have_arrived=True)
 
 
 def check_size(size: int | None) -> None:

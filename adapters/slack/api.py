@@ -11,7 +11,7 @@ from yarl import URL
 
 from adapters.channel import TryLater, Undeliverable
 from adapters.slack.payloads import Identity
-from adapters.wire import Pool, describe, read_as, read_file
+from adapters.wire import Pool, read_as, read_file, unanswered
 
 T = TypeVar("T")
 
@@ -81,7 +81,7 @@ async def attempt(call: Awaitable[T], token: str = "SLACK_BOT_TOKEN") -> T:
             raise TryLater(f"Slack rejected the token ({code}): check {token}") from None
         raise _failure(getattr(error.response, "status_code", 502), code, error.response.headers) from None
     except (aiohttp.ClientError, TimeoutError, SlackClientError, AttributeError, TypeError) as error:
-        raise TryLater(describe(error)) from None  # the last two are the SDK's, on an answer of the wrong shape
+        raise unanswered(error) from None  # the last two are the SDK's, on an answer of the wrong shape
 
 
 def _failure(status: int, code: str, headers: Any) -> TryLater | Undeliverable:

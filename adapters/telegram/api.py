@@ -11,7 +11,7 @@ from telegram.error import BadRequest, ChatMigrated, Conflict, Forbidden, Invali
 from telegram.request import BaseRequest, RequestData
 
 from adapters.channel import Moved, TryLater, Undeliverable
-from adapters.wire import ANSWER_SECONDS, Pool, describe, read_file
+from adapters.wire import ANSWER_SECONDS, Pool, read_file, unanswered
 
 T = TypeVar("T")
 
@@ -21,12 +21,12 @@ TOKEN_MARK = "<token>"  # all that the library is given, since it shows its toke
 ESSENTIAL_METHODS = ("/getMe", "/getUpdates", "/setWebhook", "/sendMessage", "/editMessageText")
 
 
-class SlowDown(TelegramError):
-    """The library's RetryAfter, without the deprecation warning that comes with each one."""
+class Carried(TelegramError):
+    """Takes the transport's verdict through the library, which lets only errors of its own pass."""
 
-    def __init__(self, seconds: float) -> None:
-        super().__init__("Telegram asked us to slow down")
-        self.seconds = seconds
+    def __init__(self, failure: TryLater | Undeliverable) -> None:
+        super().__init__(failure.reason)
+        self.failure = failure
 
 
 class Transport(BaseRequest):
@@ -54,9 +54,9 @@ class Transport(BaseRequest):
             async with self._pool.session.request(method, address, data=_form(request_data)) as response:
                 body = await (read_file(response) if method == "GET" else response.read())
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise TelegramError(describe(error)) from None
+            raise Carried(unanswered(error)) from None
         except Undeliverable as error:
-            raise BadRequest(error.reason) from None
+            raise Carried(error) from None
         if response.ok:
             return response.status, body
         body = body.replace(self._token.encode(), TOKEN_MARK.encode())  # error pages quote paths
@@ -65,7 +65,7 @@ class Transport(BaseRequest):
         if not body.startswith(b"{"):
             raise TelegramError(f"Telegram answered HTTP {response.status}")
         if seconds := (self.parse_json_payload(body).get("parameters") or {}).get("retry_after"):
-            raise SlowDown(seconds)
+            raise Carried(TryLater("Telegram asked us to slow down", seconds))  # RetryAfter warns of a deprecation
         return response.status, body
 
 
@@ -107,8 +107,8 @@ async def attempt(call: Awaitable[T]) -> T:
     """Make one call, and raise what the outbox needs to know of its failure."""
     try:
         return await call
-    except SlowDown as error:
-        raise TryLater(error.message, error.seconds) from None
+    except Carried as error:
+        raise error.failure from None
     except ChatMigrated as error:
         raise Moved(str(error.new_chat_id)) from None
     except (BadRequest, Forbidden) as error:
@@ -120,4 +120,4 @@ async def attempt(call: Awaitable[T]) -> T:
     except TelegramError as error:
         raise TryLater(error.message) from None
     except (AttributeError, KeyError, TypeError) as error:  # the library, on an answer of the wrong shape
-        raise TryLater(describe(error)) from None
+        raise unanswered(error) from None

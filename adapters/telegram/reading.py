@@ -15,6 +15,7 @@ from engine.events import File, Person, Place, Pressed, Said, conversation_id
 SHARED_SENDERS = frozenset({1087968824, 136817688, 777000})
 COMMAND = re.compile(r"/\w+(@\w+)?(?=\s|$)")
 TEXT_KEYS = ("text", "title", "summary", "caption", "credit", "question", "expression", "alternative_text")
+DEEPEST = 64  # levels of a rich message that are read; more would overflow the stack, and hold up every update
 NAMED_ONLY = ("poll", "checklist", "dice", "game", "story", "invoice", "paid_media")
 
 
@@ -126,13 +127,15 @@ def _words(message: Message) -> Iterator[str | None]:
             yield f"[{kind}] {_rich_text(thing)}".strip()
 
 
-def _rich_text(node: Any, between: str = "\n") -> str:
+def _rich_text(node: Any, between: str = "\n", depth: int = 0) -> str:
     """The words in a tree of blocks. It follows no list of block types, since Telegram keeps adding them."""
+    if depth > DEEPEST:
+        return ""
     if isinstance(node, list):
-        return between.join(filter(None, (_rich_text(child, between) for child in node)))
+        return between.join(filter(None, (_rich_text(child, between, depth + 1) for child in node)))
     if isinstance(node, dict):
         parts = (
-            _rich_text(value, "" if name == "text" else "\n")
+            _rich_text(value, "" if name == "text" else "\n", depth + 1)
             for name, value in node.items()
             if name in TEXT_KEYS or isinstance(value, list | dict)
         )

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 PAUSES = (0.25, 0.5, 1, 2, 4, 8, 15, *[30] * 119)  # seconds between attempts: about an hour in all
+DOUBTFUL_PAUSES = [0.25 * 2**n for n in range(14)]  # as long, but fewer: each such attempt may show the person a copy
 FILE_RETRIES = 5  # the messages behind a file should not wait an hour for it
 
 
@@ -39,25 +40,25 @@ class Courier:
         self, to: Place, attempt: Callable[[Channel, Place], Awaitable[T]], retries: int | None = None
     ) -> T:
         """Raises Undeliverable once trying again cannot help, or has not."""
-        channel, pauses = self.channel(to.channel), iter(self.pauses[:retries])
+        channel, pauses, doubtful = self.channel(to.channel), iter(self.pauses[:retries]), iter(DOUBTFUL_PAUSES)
         while True:
-            asked_for = 0.0
             try:
                 return await attempt(channel, replace(to, chat=self.flags.current(to.address).partition(":")[2]))
             except Moved as move:
                 await self.flags.move(to.address, f"{to.channel}:{move.chat}")
-                reason = "the chat keeps moving"
+                failure = TryLater("the chat keeps moving")
             except TryLater as error:
-                reason, asked_for = error.reason, error.after or 0
+                failure = error
             except Undeliverable:
                 raise
             except Exception as error:
                 log.exception("A channel crashed in sending", extra={"channel": to.channel})
                 raise Undeliverable(f"an error in Frontdesk ({type(error).__name__})") from error
-            if (pause := next(pauses, None)) is None:
-                raise Undeliverable(reason)
-            log.info("A send will be tried again: %s", reason, extra={"channel": to.channel})
-            if not await self.jobs.rest(max(asked_for, pause)):
+            pause, longer = next(pauses, None), next(doubtful, None) if failure.may_have_arrived else 0
+            if pause is None or longer is None:
+                raise Undeliverable(failure.reason)
+            log.info("A send will be tried again: %s", failure.reason, extra={"channel": to.channel})
+            if not await self.jobs.rest(max(pause, longer, failure.after or 0)):
                 raise Stopping
 
     async def download(self, file: File) -> bytes:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from adapters.channel import Moved, TryLater
@@ -55,7 +57,7 @@ async def test_polling_takes_over_from_a_webhook_without_dropping_what_waits(fak
 async def test_an_unreadable_update_does_not_hold_up_its_batch(fake, inbox, channel):
     fake.push(message={"message_id": "one", "chat": None})
     fake.push(some_future_kind={})
-    await fake.user(2**51).say("hello", some_future_field={"a": 1})
+    await fake.user(2**51).say("hello", some_future_field={"a": 1}, rich_message=json.loads("[" * 600 + "]" * 600))
     await fake.acknowledged()
     assert [arrival.event.person.id for arrival in inbox.offered] == [f"telegram:{2**51}"]
 

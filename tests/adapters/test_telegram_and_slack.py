@@ -226,14 +226,16 @@ async def test_a_send_is_tried_once_and_left_to_the_outbox(fake, channel, fault,
     with pytest.raises(TryLater) as failure:
         await channel.post(place_of(user), Content("hi"))
     assert failure.value.after == (7 if fault == "429" else None)
+    assert failure.value.may_have_arrived == ("drop" in fault)
     assert (len(fake.calls[SEND[fake.name]]), len(user.chat.messages)) == (1, arrives)
 
 
 async def test_a_refused_connection_can_be_tried_later(fake):
     async with type(fake)() as gone:
         channel = adapter_for(gone)
-    with pytest.raises(TryLater, match=r"cannot connect to 127\.0\.0\.1"):
+    with pytest.raises(TryLater, match=r"cannot connect to 127\.0\.0\.1") as failure:
         await channel.post(Place(fake.name, "42"), Content("hi"))
+    assert not failure.value.may_have_arrived
     await channel.close()
 
 

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from adapters.channel import Moved, TryLater, Undeliverable
 from bot.store.database import Unavailable
 from bot.workers.courier import PAUSES
@@ -55,17 +57,21 @@ async def test_what_cannot_be_delivered_is_parked_and_reported_and_the_rest_goes
     assert len(bench.channel.faults["never"]) == 5
 
 
-async def test_a_platform_that_keeps_asking_for_a_short_wait_still_gets_its_hour(bench, monkeypatch):
+@pytest.mark.parametrize(
+    ("failure", "attempts"), [(TryLater("slow down", after=1), 127), (TryLater("no answer", may_have_arrived=True), 15)]
+)
+async def test_a_send_gets_an_hour_and_few_attempts_if_each_may_arrive(bench, monkeypatch, failure, attempts):
     async def rest(seconds):
         waits.append(seconds)
         return True
 
-    waits, bench.channel.faults = [], {"go": [TryLater("slow down", after=1)] * 1000}
+    waits, bench.channel.faults = [], {"go": [failure] * 1000}
     async with bench.running(Puppet()) as service:
         service.courier.pauses = PAUSES
         monkeypatch.setattr(service.jobs, "rest", rest)
         await bench.say("go")
-    assert (min(waits), round(sum(waits) / 60)) == (1, 60)
+    assert (len(waits) + 1, round(sum(waits) / 3600)) == (attempts, 1)
+    assert min(waits) >= (failure.after or 0)
 
 
 async def test_a_file_that_cannot_be_copied_is_reported_and_the_relay_is_not_marked(bench):

@@ -10,6 +10,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 from functools import partialmethod
 from uuid import uuid4
 
@@ -129,6 +130,7 @@ SAFEGUARDS = {
 def _serve(desk, environ, output, boundary, without, paced):
     for descriptor in (1, 2):
         os.dup2(output.fileno(), descriptor)
+    sys.stdout, sys.stderr = (os.fdopen(descriptor, "w", buffering=1, closefd=False) for descriptor in (1, 2))
     os.environ.clear()
     os.environ.update(environ)
     for channel in (Telegram, Slack):

@@ -279,11 +279,16 @@ phrases:
   correction: ['\b(sorry|i meant?|no|not|actually|instead|wrong|but|make (it|that)|only|just|change|wait|oops|rather)\b']
   reluctance: ['\b(dont (want|need) (a|an|the|to|this|that)|no longer want|never ?mind|forget (it|about)|ill keep it|changed my mind)\b']
   cancel_word: ['\bcancel']
-  condition: ['\b(if|once|when|after|until|unless|whether|before|not|havent|hasnt)\b']
-  claim:
-    - '\b(i|ive|we have|weve)( (have|just|now|already|successfully|gone ahead and))* (refunded|cancell?ed|changed|updated|submitted|filed|processed|issued|created|opened|escalated|forwarded|passed|transferred|notified|approved|booked|raised|confirmed|initiated|arranged)\b'
+  condition: ['\b(if|once|when|after you|until|unless|whether|before|not|no|havent|hasnt|cant|cannot)\b']
+  claim:  # a model says that it has acted
+    - '\b(i|ive|we have|weve)( (have|just|now|already|successfully|gone ahead and))* (refunded|cancell?ed|changed|updated|submitted|filed|processed|issued|created|opened|escalated|forwarded|passed|transferred|notified|approved|booked|raised|confirmed|initiated|arranged|logged|reset|granted|credited|scheduled|sent (you|your|it|this)|asked (a|the|our))\b'
     - '\b(i am|im|i will|ill)( (now|going to))* (passing|pass|transferring|transfer|connecting|connect|escalating|escalate|forwarding|handing|hand|refunding|processing) (you|this|your|it)\b'
+    - '^(transferring|connecting|passing|handing) you\b'
+  happening:  # or that something has happened, which a look-up or an article may have told it
     - '\b(your|the) (refund|ticket|request|cancellation|address|order|case|change)\b.{0,40}\b(has been|have been|was|is now|is being) (successfully )?(processed|issued|approved|refunded|submitted|filed|created|cancell?ed|updated|changed|completed|escalated|confirmed|sent)\b'
-    - '\byour refund\b.{0,30}\bis (on its way|done|complete|confirmed|approved)\b'
+    - '\brefund\b.{0,30}\b(is (on its way|done|complete|confirmed|approved)|went through|has gone through)\b'
+    - '^((your|the) )?(refund|ticket|request|cancellation|address|order|case|change|access)( \w*\d\w*| \w| of| for| eur| usd| is| has been| was| successfully)* (processed|issued|approved|refunded|submitted|filed|created|opened|cancell?ed|updated|changed|complete|completed|escalated|confirmed|granted|successful)( successfully)?$'
+    - '\b(you have|youve) been (refunded|transferred|connected)\b'
+    - '\b(agent|colleague|someone|team|staff|human)\b.{0,20}\b(will (contact|be in touch|be with|get back|reach out|call)|has been (notified|told|informed))\b'
   # Matched on the text as it was typed.
   joiner: ['(?i:[;\n]|[.!] |(?<=\?) (?:(?:and|also|y),? )*|,? \b(?:and also|and then|and|also|plus)\b )']

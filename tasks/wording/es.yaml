@@ -272,5 +272,9 @@ phrases:
   claim:
     - '\b(he|hemos|acabo de) (reembolsa|cancela|cambia|actualiza|tramita|procesa|emiti|crea|escala|traslada|transferi|aproba|registra)(do|r)\b'
     - '\b(te|le) (paso|transfiero|pongo|conecto|estoy pasando) (con|a)\b'
+  happening:
+    - '^(reembolso|ticket|solicitud|pedido|direccion)( \w*\d\w*| \w)* (procesad|emitid|aprobad|tramitad|cread|cancelad|actualizad|cambiad|realizad|enviad)[oa]( con exito| correctamente)?$'
+    - '\breembolso\b.{0,30}\besta en camino\b'
+    - '\b(agente|companer[oa]|equipo)\b.{0,20}\b(se pondra en contacto|(te|le) (contactara|llamara|atendera))\b'
     - '\b(tu|su|el) (reembolso|ticket|solicitud|pedido|direccion|caso)\b.{0,40}\b(ha sido|se ha|fue|ya esta) (procesad|emitid|aprobad|reembolsad|tramitad|cread|cancelad|actualizad|cambiad|realizad)[oa]\b'
   joiner: ['(?i:,? \b(?:y tambien|y también|y además|y|además)\b )']

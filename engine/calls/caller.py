@@ -7,7 +7,8 @@ from typing import Any
 
 from engine.calls.attempts import CallFailed
 from engine.calls.backends import Backends, Sleep, found
-from engine.calls.rendering import NoSuchPath, Renderer, describe
+from engine.calls.preview import describe
+from engine.calls.rendering import NoSuchPath, Renderer
 from engine.calls.request import Message, Progress, Request, freeze
 from engine.calls.results import at, quoted_by, with_link
 from engine.calls.writing import Save, Write
@@ -23,6 +24,7 @@ class Caller:
         self, desk: Desk, environ: Mapping[str, str], clock: Callable[[], datetime], sleep: Sleep = asyncio.sleep
     ) -> None:
         self._calls = desk.calls
+        self._connections = desk.connections
         self._backends = Backends(desk, environ, clock, sleep)
         # A function that returns has done its work. A 2xx may come from anything that stands in front of a service.
         self._quoted = {
@@ -45,7 +47,9 @@ class Caller:
             arguments = ", ".join(f"{name}={jsonio.dumps(value)}" for name, value in request.arguments.items())
             return f"{call.python}({arguments})"
         steps = zip(call.sequence, request.messages, strict=False)
-        return "\n\n".join(describe(message, call.connection_of(step)) for step, message in steps)
+        return "\n\n".join(
+            describe(message, step, self._connections[call.connection_of(step)]) for step, message in steps
+        )
 
     async def read(self, request: Request) -> Any | None:
         """None means not found. Raises CallFailed."""

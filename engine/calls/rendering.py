@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import unquote
 
 from engine.calls.request import Message
 from engine.calls.variables import for_json, for_url
@@ -102,12 +101,3 @@ class Renderer:
             return f'"{self._text(tree, for_json)}"'
         value = self._fill(tree)
         return None if tree and value in (None, "") else _literally(jsonio.dumps(value))
-
-
-def describe(message: Message, connection: str | None) -> str:
-    """The request as a person would read it, with its variables unread."""
-    target = unquote(f"{message.path}?{message.query}" if message.query else message.path)
-    lines = [f"{message.method} {target} (on {connection})"]
-    lines += [f"{name}: {value}" for name, value in message.headers.items()]
-    lines += [body for body in (message.json, message.form and unquote(message.form)) if body]
-    return "\n".join(lines).replace("$$", "$")

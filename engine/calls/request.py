@@ -8,6 +8,9 @@ from typing import Any
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
+JSON = "application/json"
+FORM = "application/x-www-form-urlencoded"
+
 
 class Message(Struct, frozen=True, omit_defaults=True):
     """An HTTP request, encoded. In its texts `${NAME}` is a variable still to be read, and `$$` is a dollar sign."""

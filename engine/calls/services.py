@@ -15,14 +15,12 @@ from multidict import CIMultiDict
 from yarl import URL
 
 from engine.calls.attempts import Answered, Attempt, Busy, CallFailed, Lost, Refused
-from engine.calls.request import Message
+from engine.calls.request import FORM, JSON, Message
 from engine.calls.variables import Variables, for_json, for_url
 from engine.calls.wire import Response, Wire
 from tasks import jsonio
 from tasks.calls import Auth, Connection, OAuth
 
-_JSON = "application/json"
-_FORM = "application/x-www-form-urlencoded"
 _URL_PUNCTUATION = "%/?=&:@!$'()*+,;"
 _MOST_REDIRECTS = 3
 _USUAL_TOKEN_SECONDS = 3600  # when the service does not say; a 401 renews the token in any case
@@ -87,9 +85,9 @@ class Services:
         headers: CIMultiDict[str] = CIMultiDict()
         body = None
         if message.json is not None:
-            headers["Content-Type"], body = _JSON, read(message.json, for_json).encode()
+            headers["Content-Type"], body = JSON, read(message.json, for_json).encode()
         elif message.form is not None:
-            headers["Content-Type"], body = _FORM, read(message.form, for_url).encode()
+            headers["Content-Type"], body = FORM, read(message.form, for_url).encode()
         headers.update({key: self._variables.in_setting(text) for key, text in connection.headers.items()})
         headers.update({key: read(text) for key, text in message.headers.items()})
         headers.update(credentials)
@@ -183,7 +181,7 @@ class Services:
             self._variables.in_setting, (oauth.client_id, oauth.client_secret, oauth.scope or "")
         )
         grant = {"grant_type": "client_credentials"} | ({"scope": scope} if scope else {})
-        headers = {"Content-Type": _JSON if oauth.send_as == "json" else _FORM}
+        headers = {"Content-Type": JSON if oauth.send_as == "json" else FORM}
         if oauth.send_as == "basic":
             headers |= self._basic(name, for_url(client), for_url(secret))
         else:

@@ -101,7 +101,23 @@ async def test_a_path_and_query_join_those_of_the_connection(calls, service):
 async def test_a_preview_needs_no_variable_and_shows_none(calls):
     bench = calls('go: {connection: api, post: "/{{ id }}", json: {price: "{{ price }}", key: "${KEY}"}}')
     preview = bench.caller.preview(bench.prepare("go", id="A-1", price="$5"))
-    assert preview == 'POST /A-1 (on api)\n{"price":"$5","key":"${KEY}"}'
+    assert preview == 'POST ${API_URL}/A-1\nContent-Type: application/json\n{"price":"$5","key":"${KEY}"}'
+
+
+@pytest.mark.parametrize(
+    ("auth", "shown"),
+    [
+        ('{bearer: "${TOKEN}"}', "Authorization: Bearer ${TOKEN}"),
+        ("{basic: {user: me, password: hunter2}}", "Authorization: Basic <me:***, in base64>"),
+        ("{header: {name: X-Key, value: hunter2}}", "X-Key: ***"),
+        ("{oauth: {token_url: /t, client_id: me, client_secret: hunter2}}", "Authorization: Bearer <a token from /t>"),
+    ],
+)
+async def test_a_preview_shows_every_header_and_no_credential(calls, auth, shown):
+    go = 'go: {connection: api, put: /go, query: {q: "{{ q }}"}, idempotency: {header: Once, valid_for: 1 hour}}'
+    bench = calls(go, f"auth: {auth}, headers: {{Version: two}}")
+    preview = bench.caller.preview(bench.prepare("go", q="a&b"))
+    assert preview.split("\n") == ["PUT ${API_URL}/go?q=a%26b", "Version: two", shown, "Once: <the request's id>"]
 
 
 @pytest.mark.parametrize("auth", ['{bearer: "${TOKEN}"}', '{basic: {user: me, password: "${TOKEN}"}}'])

@@ -35,7 +35,7 @@ def hand_off(
     if session.case:
         _add_to_case(turn, session.case, team, rows, urgent)
     else:
-        _open_case(turn, team, rows, urgent)
+        _open_case(turn, team, rows, urgent, about_a_form=bool(forms))
     turn.log("handoff", team=team, reason=reason, urgent=urgent)
 
 
@@ -88,12 +88,12 @@ def let_go(turn: Turn) -> None:
         end_review(turn, form, status)
 
 
-def _open_case(turn: Turn, team: str, rows: Rows, urgent: bool) -> None:
+def _open_case(turn: Turn, team: str, rows: Rows, urgent: bool, about_a_form: bool) -> None:
     session, case_id = turn.session, new_id()
     background = labelled(
         turn,
-        summary=summary(turn),
-        last_answer=last_answer(turn),
+        summary=summary(turn) or "—",
+        last_answer=None if about_a_form else last_answer(turn),
         earlier="\n".join(requests_so_far(turn, turn.desk.profile.languages[0])),
     )
     rows = (*rows, *_urgency(turn, urgent), *who_rows(turn), *background)

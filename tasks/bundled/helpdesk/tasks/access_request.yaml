@@ -50,4 +50,4 @@ action:
     priority: normal
     details: "{{ request.summary }}"
     requester: "{{ user.email | default(user.id) }}"
-  done: "Filed as {{ result.id }}. IT will tell you when the access is ready."
+  done: "Filed as {{ result.reference }}. IT will tell you when the access is ready."

@@ -11,6 +11,7 @@ examples:
   - I left my company phone on the train
   - there's a ransom note on my screen
   - I may have a virus
+  - the antivirus says it found malware
   - somebody is sending emails from my account
   - I'm getting sign-in prompts that I didn't start
   - I opened a dodgy attachment
@@ -18,5 +19,6 @@ examples:
   - I think I've been hacked
   - we have a possible data leak
 
+reply: Thank you for reporting it. If a computer is involved, take it off the network, leave it on and delete nothing.
 hand_to: it
 urgent: true

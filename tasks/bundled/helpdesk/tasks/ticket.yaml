@@ -55,4 +55,4 @@ action:                          # runs once, after the employee confirms
     priority: "{{ priority }}"
     details: "{{ request.summary }}"                     # everything on the card
     requester: "{{ user.email | default(user.id) }}"     # Slack vouches for the email; the terminal has none
-  done: "Filed as {{ result.id }}, with {{ priority }} priority."
+  done: "Filed as {{ result.reference }}, with {{ priority }} priority."

@@ -13,10 +13,11 @@ from pathlib import Path
 from adapters.http import Http
 from adapters.terminal import Terminal
 from bot.assembly import build_agent, build_channels
+from bot.documents import drop_old_runs
 from bot.logs import start_logging
 from bot.reloading import Reloader
 from bot.server import serving
-from bot.service import repeating, running
+from bot.service import EXPIRE_SECONDS, repeating, running
 from bot.settings import Mistake, Settings
 from bot.store.pending import Job
 from engine.agent import Agent
@@ -53,6 +54,7 @@ async def _serve(settings: Settings) -> None:
         webhooks = [route for platform in platforms for route in platform.routes(service.intake)]
         address = await stack.enter_async_context(serving(service, settings, webhooks))
         await stack.enter_async_context(repeating(partial(reloader.watch, service), 1))
+        await stack.enter_async_context(repeating(partial(asyncio.to_thread, drop_old_runs, settings), EXPIRE_SECONDS))
         gc.freeze()  # or every full collection walks all that the libraries made as they loaded
         log.info("Serving", extra={"listen": address, "channels": [platform.name for platform in platforms]})
         await stop.wait()

@@ -39,9 +39,10 @@ class Intake:
     agent: Callable[[], Agent]
     clock: Callable[[], datetime]
     _recent: LRUCache[str, dict[int, float]] = field(default_factory=lambda: LRUCache(2_000))
+    _last_said: LRUCache[tuple[str, str | None], tuple[str, str, bool]] = field(default_factory=lambda: LRUCache(2_000))
 
     async def receive(self, arrivals: Sequence[Arrival]) -> None:
-        routed = [found for arrival in arrivals if (found := await self._route(arrival))]
+        routed = [found for arrival in arrivals if (found := await self._route(self._in_its_place(arrival)))]
         if routed:
             await self.db.write(*(change for _, changes in routed for change in changes))
         if not self.db.driver.shared:  # PostgreSQL announces it to every worker, and the least busy answers first
@@ -63,6 +64,18 @@ class Intake:
         for part in range(1 + length // CHARS_A_MESSAGE if length <= MAX_TEXT_CHARS else 1):
             recent.setdefault(key + part, sent)
         return True
+
+    def _in_its_place(self, arrival: Arrival) -> Arrival:
+        """Note whether a message in a group follows its author's last. Of several workers, none hears every message."""
+        said = arrival.event
+        if not isinstance(said, Said) or said.place.private or said.edited or self.db.driver.shared:
+            return arrival
+        where = said.place.address, said.place.thread
+        key, speaker, after_own = self._last_said.get(where, ("", "", False))
+        if key != arrival.key:  # a redelivery does not follow itself
+            after_own = speaker == said.person.id
+            self._last_said[where] = arrival.key, said.person.id, after_own
+        return Arrival(arrival.key, arrival.conversation, replace(said, after_own=after_own))
 
     async def _route(self, arrival: Arrival) -> Routed:
         event = arrival.event

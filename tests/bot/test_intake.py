@@ -70,6 +70,16 @@ async def test_unaddressed_talk_is_heard_only_where_the_bot_listens_or_has_a_thr
     assert [getattr(said, "text", "press") for said in agent.events] == ["top-level", "follow-up", "press", "mention"]
 
 
+async def test_one_worker_knows_whether_a_colleague_has_written_in_between(bench):
+    thread = Place("slack", "HELP", "1", private=False)
+    async with bench.running(agent := Puppet()) as service:
+        await bench.say("first", place=thread)
+        await bench.say("second", place=thread, addressed=False)
+        await bench.say("are you sure?", "bob", thread, addressed=False)
+        await bench.settle(yes := bench.said("yes", place=thread, addressed=False), yes)
+    assert [said.after_own for said in agent.events] == [False, not service.db.driver.shared, False]
+
+
 async def test_staff_talk_and_presses_reach_the_case_only_from_the_teams_chat(bench):
     async with bench.running(agent := OpensCase()):
         await bench.settle(human := bench.said("human"))

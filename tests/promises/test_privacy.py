@@ -1,9 +1,11 @@
 """What must not be kept is looked for everywhere: the files' bytes, logs, prompts, staff's chats and the shop."""
 
 import sqlite3
+from contextlib import closing
 
 import pytest
 
+from bot.finished import FinishedWork
 from tests.fakes.model import Fault
 from tests.fakes.platform import Attachment
 from tests.fakes.serving import KEY, frontdesk
@@ -150,3 +152,14 @@ async def test_an_idle_conversation_leaves_the_files_once_its_time_is_up(world):
     left = on_disk(world)
     assert leaks(["Zelda", str(ZELDA), "Z-777"], files=left) == []
     assert "hello from Bob" in left
+
+
+async def test_a_failed_pipelines_steps_are_dropped_though_no_other_run_comes(world, monkeypatch):
+    with closing(FinishedWork(world.database.with_name("runs.db"), "a run")) as finished:
+        finished.put("new", "a step of today's")
+        with monkeypatch.context() as past:
+            past.setattr("time.time", lambda: 0)
+            finished.put("old", "a step about Zelda")
+    server = await world.serve()
+    assert await server.stop() == 0
+    assert ("Zelda" in on_disk(world), "a step of today's" in on_disk(world)) == (False, True)

@@ -1,18 +1,18 @@
 """What is set in the environment, or in the desk's `.env`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2s
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from dotenv import dotenv_values
-
 import tasks
+from bot.env_file import SECRET_NAME_ENDINGS, read_env
+from tasks.problems import Problem
 
 LEASE_SECONDS = 15
-SECRET_NAME_ENDINGS = ("TOKEN", "KEY", "SECRET", "PASSWORD")
+_ADDRESSES = ("OPENAI_BASE_URL", "TELEGRAM_API_URL", "TELEGRAM_WEBHOOK_URL", "SLACK_API_URL")
 
 
 class Mistake(Exception):
@@ -26,11 +26,18 @@ class Settings:
 
     @classmethod
     def of(cls, desk_folder: Path) -> "Settings":
-        try:
-            written = dotenv_values(desk_folder / ".env", encoding="utf-8-sig", interpolate=False)
-        except (OSError, UnicodeError) as error:
-            raise Mistake(f"{desk_folder / '.env'} cannot be read as UTF-8 text: {error}") from None
-        return cls(desk_folder, {name: value for name, value in written.items() if value} | dict(os.environ))
+        """Raises DeskError if `.env` cannot be read."""
+        return cls(desk_folder, {name: value for name, value, _ in read_env(desk_folder / ".env")} | dict(os.environ))
+
+    def mistakes(self) -> Iterator[Problem]:
+        """The lines of `.env` that would stop `serve`."""
+        path = self.folder / ".env"
+        for name, value, line in read_env(path):
+            alone = Settings(self.folder, {name: value})
+            try:
+                _ = alone.listen, alone.lease, *map(alone.url, _ADDRESSES)
+            except Mistake as mistake:
+                yield Problem(path, line, str(mistake))
 
     def get(self, name: str) -> str | None:
         """A setting that is empty counts as absent."""

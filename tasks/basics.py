@@ -1,7 +1,8 @@
 """The small types that every desk file is made of."""
 
 import re
-from datetime import timedelta
+from contextlib import suppress
+from datetime import date, time, timedelta
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, WithJsonSchema
@@ -13,6 +14,8 @@ _SECONDS_IN = {
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3_600),
     **dict.fromkeys(("d", "day", "days"), 86_400),
     **dict.fromkeys(("week", "weeks"), 604_800),
+    **dict.fromkeys(("month", "months"), 30 * 86_400),
+    **dict.fromkeys(("year", "years"), 365 * 86_400),
 }
 _LONGEST = timedelta(days=36_500)  # so that adding one to today, or taking it away, is still a date
 _SPAN = re.compile(rf"([0-9]+(?:\.[0-9]+)?)\s*({'|'.join(_SECONDS_IN)})\b\s*")
@@ -36,6 +39,20 @@ def _above_zero(duration: timedelta) -> timedelta:
     return duration
 
 
+def _day(written: object) -> date:
+    """Only with the year first, since 01/02/2027 is two different days."""
+    if parts := re.fullmatch(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})", str(written)):
+        with suppress(ValueError):
+            return date(*map(int, parts.groups()))
+    raise ValueError(f"`{written}` is not a date. Write year-month-day, such as 2027-12-25")
+
+
+def _time_of_day(written: object) -> time:
+    if parts := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:00)?", str(written)):
+        return time(int(parts[1]), int(parts[2]))
+    raise ValueError(f"`{written}` is not a time. Write it on the 24-hour clock, such as 09:30")
+
+
 Text: TypeAlias = str | dict[str, str]
 """What people read: one string for everyone, or a map by language."""
 
@@ -54,6 +71,12 @@ Duration: TypeAlias = Annotated[
 
 Span: TypeAlias = Annotated[Duration, AfterValidator(_above_zero)]
 """A duration that cannot be 0."""
+
+Day: TypeAlias = Annotated[date, BeforeValidator(_day)]
+
+TimeOfDay: TypeAlias = Annotated[
+    time, BeforeValidator(_time_of_day), WithJsonSchema({"type": "string", "examples": ["09:30"]})
+]
 
 
 class Section(BaseModel):

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, NonNegativeInt, PositiveInt
 from pydantic import Field as Key
 
-from tasks.basics import Duration, Section, Span, Text
+from tasks.basics import Day, Duration, Section, Span, Text
 from tasks.calls import Call, Connection
 from tasks.pipeline import Pipeline
 from tasks.task import Task
@@ -83,7 +83,7 @@ class Profile(Section):
     timezone: str = "UTC"
     currency: str = "USD"
     hours: dict[str, str] = Key(default_factory=dict)  # none means always open
-    holidays: list[date] = Key(default_factory=list)
+    holidays: list[Day] = Key(default_factory=list)
     burst_wait: Duration = timedelta(seconds=1.5)
     keep_conversations: Span = timedelta(days=90)
     teams: dict[str, Team] = Key(default_factory=dict)

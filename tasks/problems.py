@@ -30,10 +30,10 @@ def in_order(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(set(problems), key=lambda each: (str(each.file), each.line, each.message))
 
 
-def closest(name: str, known: Iterable[str]) -> str | None:
+def closest(name: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
     """The known name that `name` is probably a slip for."""
     by_folded = {each.casefold(): each for each in known}
-    return next((by_folded[match] for match in get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.7)), None)
+    return next((by_folded[match] for match in get_close_matches(name.casefold(), by_folded, 1, likeness)), None)
 
 
 def suggestion(name: str, known: Iterable[str], otherwise: str = "Remove it.") -> str:

@@ -1,20 +1,35 @@
 """Tries a task's templates and rules with no customer and no service, on sample values and canned results."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
-from tasks.basics import Text, Tree
+from jinja2 import UndefinedError
+
+from tasks.basics import Tree
 from tasks.desk import Desk
-from tasks.expressions import ExpressionError, condition_names, fill, holds, names, render
+from tasks.expressions import ExpressionError, fill, holds, is_template, render
+from tasks.expressions.expression import Expression, parse_condition, parse_template
 from tasks.loader.checks.names import strings
-from tasks.loader.yaml_file import Mistakes, Where
+from tasks.loader.yaml_file import Where
+from tasks.problems import closest
 from tasks.script import Script
 from tasks.task import Field, Task
 from tasks.values import Context, Value, accept, typed
 
+SURELY_A_SLIP = 0.85  # how alike two words are: `refundible` is `refundable`, and `refunded` is not
+SAMPLE_NUMBER = 7  # since templates divide by a count less 1
 _REQUEST = {part: f"<the request's {part}>" for part in ("id", "title", "summary", "transcript")}
+
+Evaluate = Callable[[str, Mapping[str, Any]], Any]
+
+
+class Finding(NamedTuple):
+    where: Where
+    message: str
+    is_certain: bool  # that real customers would meet it too
 
 
 class Rehearsal:
@@ -55,18 +70,46 @@ class Rehearsal:
             scope[name] = typed(field, values[name])
         return {**values, **given, **scope}, {**values, **given}
 
-    def mistakes(self, task: Task) -> Mistakes:
+    def mistakes(self, task: Task) -> list[Finding]:
         """Whatever fails on any canned result, with the optional fields filled in or left out."""
         left_out = {name: None for name, field in task.fields.items() if field.optional and field.default is None}
         variants = max((len(self._results.get(each.call, ())) for each in task.look_up.values()), default=0)
-        found: dict[Where, str] = {}
+        free_text = {name for name, field in task.fields.items() if field.type in ("text", "code", "file")}
+        found: dict[Where, Finding] = {}
         for given in ({}, left_out) if left_out else ({},):
-            when = f"without {', '.join(given)}, which may be left out" if given else "on sample values"
+            trial = _Trial()
             for variant in range(variants or 1):
-                for where, error in _failures(task, self.scope(task, given, {}, variant)[0]):
-                    tried = "on the tests' canned results" if variants and not given else when
-                    found.setdefault(where, f"This cannot be worked out {tried}, so the task would stop. {error}")
-        yield from found.items()
+                trial.run(task, self.scope(task, given, {}, variant)[0])
+            for where, failure in trial.failures.items():
+                is_canned = not failure.expression.names.isdisjoint({*task.look_up, "result"})
+                when = "on the tests' canned results" if is_canned else "on sample values"
+                when = f"without {', '.join(given)}, which may be left out" if given else when
+                meant = failure.meant() if failure.is_missing else None
+                if failure.is_missing and is_canned:
+                    advice = f" Did you mean `{meant}`?" if meant else " If the service sends it, add it to a test."
+                else:
+                    advice = f" Start with `{next(iter(given))} is not none and`." if given and "if" in where else ""
+                # A canned result may lack a part that the service sends, and a made-up text the shape of real ones.
+                always = where not in trial.worked and not (failure.is_missing and is_canned)
+                is_certain = bool(meant) or (always and failure.expression.names.isdisjoint(free_text - set(given)))
+                message = f"This cannot be worked out {when}, so the task would stop. {failure.error}{advice}"
+                found.setdefault(where, Finding(where, message, is_certain))
+        return [*found.values(), *self._near_misses(task)]
+
+    def _near_misses(self, task: Task) -> Iterator[Finding]:
+        """`order.status == "Delivered"` is no fault, and never holds."""
+        for index, rule in enumerate(task.rules):
+            with suppress(ExpressionError):
+                for path, text in parse_condition(rule.if_).compared:
+                    name, _, part = path.partition(".")
+                    results = self._results.get(task.look_up[name].call, []) if name in task.look_up else []
+                    seen = [
+                        each[part] for each in results if isinstance(each, dict) and isinstance(each.get(part), str)
+                    ]
+                    meant = None if text in seen else closest(text, seen, SURELY_A_SLIP)
+                    if meant and not (text.endswith(meant) or meant.endswith(text)):  # as `unpaid` and `paid` are
+                        message = f"In the tests, `{path}` is `{meant}` and never `{text}`. Check the spelling."
+                        yield Finding(("rules", index, "if"), message, is_certain=False)
 
     def _sample(self, field: Field, example: Any, scope: Mapping[str, Any]) -> Any:
         """The field's default, else a value from an example or a test, else something of its type."""
@@ -74,9 +117,9 @@ class Rehearsal:
         with suppress(ExpressionError):
             default = fill(field.default, scope)
         plain = {"date": self.context.today, "yes_no": True, "email": "sam@example.com"}.get(field.type)
-        for value in (default, example, next(iter(field.options), plain), field.min, field.max, 1):
+        for value in (default, example, next(iter(field.options), plain), field.min, field.max, SAMPLE_NUMBER):
             if value is not None and isinstance(reading := accept(field, value, self.context), Value):
-                return "sample" if field.type == "text" and value == 1 else reading.stored
+                return "sample" if field.type == "text" and value == SAMPLE_NUMBER else reading.stored
         return self.context.today.isoformat() if field.type == "date" else "1"
 
 
@@ -94,48 +137,69 @@ def _canned_results(scripts: Sequence[Script]) -> dict[str, list[Any]]:
     return results
 
 
-def _failures(task: Task, scope: Mapping[str, Any]) -> Iterator[tuple[Where, ExpressionError]]:
-    """In the order in which a form is run, and only as far as the rules let it go."""
-    trial = _Trial(scope)
-    for name, field in task.fields.items():
-        trial.tree(("fields", name, "default"), field.default)
-    for name, look_up in task.look_up.items():
-        trial.tree(("look_up", name, "with"), look_up.with_)
-        trial.condition(("look_up", name, "owned_if"), look_up.owned_if or "true")
-    stopped = False
-    for index, rule in enumerate(task.rules):
-        if trial.condition(("rules", index, "if"), rule.if_):
-            trial.text(("rules", index, "refuse" if rule.refuse else "say"), rule.refuse or rule.say)
-            stopped |= rule.needs_approval is None
-    if not stopped:
-        trial.text(("reply",), task.reply)
-    if task.action and not stopped:
-        trial.tree(("action", "with"), task.action.with_)
-        trial.text(("action", "done"), task.action.done)
-    return iter(trial.failures)
+@dataclass(frozen=True, slots=True)
+class _Failure:
+    expression: Expression
+    error: ExpressionError
+    scope: Mapping[str, Any]
+
+    @property
+    def is_missing(self) -> bool:
+        return isinstance(self.error.__cause__, UndefinedError)
+
+    def meant(self) -> str | None:
+        """The part of a record that a missing one is a misspelling of."""
+        for path in sorted(self.expression.paths):
+            name, _, part = path.partition(".")
+            record = self.scope.get(name)
+            is_absent = isinstance(record, dict) and part.isidentifier() and part not in record
+            if is_absent and (near := closest(part, record or (), SURELY_A_SLIP)):
+                return f"{name}.{near}"
+        return None
 
 
 class _Trial:
-    """Evaluates whatever has its inputs in the scope, and collects the failures."""
+    """Evaluates whatever has its inputs in a scope, and notes what worked and what failed."""
 
-    def __init__(self, scope: Mapping[str, Any]) -> None:
+    def __init__(self) -> None:
+        self.failures: dict[Where, _Failure] = {}
+        self.worked: set[Where] = set()
+        self._scope: Mapping[str, Any] = {}
+
+    def run(self, task: Task, scope: Mapping[str, Any]) -> None:
+        """In the order in which a form is run, and only as far as the rules let it go."""
         self._scope = scope
-        self.failures: list[tuple[Where, ExpressionError]] = []
+        for name, field in task.fields.items():
+            self._tree(("fields", name, "default"), field.default, fill)
+        for name, look_up in task.look_up.items():
+            self._tree(("look_up", name, "with"), look_up.with_, fill)
+            self._try(("look_up", name, "owned_if"), look_up.owned_if or "true", parse_condition, holds)
+        stopped = False
+        for index, rule in enumerate(task.rules):
+            if self._try(("rules", index, "if"), rule.if_, parse_condition, holds):
+                self._tree(("rules", index, "refuse" if rule.refuse else "say"), rule.refuse or rule.say, render)
+                stopped |= rule.needs_approval is None
+        if not stopped:
+            self._tree(("reply",), task.reply, render)
+        if task.action and not stopped:
+            self._tree(("action", "with"), task.action.with_, fill)
+            self._tree(("action", "done"), task.action.done, render)
 
-    def condition(self, where: Where, condition: str) -> bool:
-        return bool(self._try(where, holds, condition, condition_names(condition)))
-
-    def tree(self, where: Where, tree: Tree) -> None:
+    def _tree(self, where: Where, tree: Tree, evaluate: Evaluate) -> None:
         for place, template in strings(where, tree):
-            self._try(place, fill, template, names(template))
+            if is_template(template):
+                self._try(place, template, parse_template, evaluate)
 
-    def text(self, where: Where, text: Text | None) -> None:
-        for place, template in strings(where, text):
-            self._try(place, render, template, names(template))
-
-    def _try(self, where: Where, evaluate: Any, source: str, needs: frozenset[str]) -> Any:
+    def _try(self, where: Where, source: str, parse: Callable[[str], Expression], evaluate: Evaluate) -> Any:
         try:
-            return evaluate(source, self._scope) if needs <= {*self._scope, "user.account"} else None
+            expression = parse(source)
+        except ExpressionError:
+            return None  # which the loader reports
+        try:
+            if expression.names <= {*self._scope, "user.account"}:
+                value = evaluate(source, self._scope)
+                self.worked.add(where)
+                return value
         except ExpressionError as error:
-            self.failures.append((where, error))
-            return None
+            self.failures.setdefault(where, _Failure(expression, error, self._scope))
+        return None

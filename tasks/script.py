@@ -1,19 +1,20 @@
 """The format of `tests/*.yaml`: a conversation, and what must come of it."""
 
 from collections.abc import Collection, Iterator
-from datetime import date, time
+from datetime import time
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, PrivateAttr, model_validator
 from pydantic import Field as Key
 
-from tasks.basics import Duration, Section, Tree
+from tasks.basics import Day, Duration, Section, TimeOfDay, Tree
 from tasks.desk import Desk
-from tasks.loader.files import yaml_paths
+from tasks.loader.checks.names import USE_A_CODE, is_language
+from tasks.loader.files import DeskFiles, yaml_paths
 from tasks.loader.sections import open_yaml, parse
-from tasks.loader.yaml_file import Mistakes, Where
-from tasks.problems import DeskError, Problem, suggestion
+from tasks.loader.yaml_file import Mistakes, Where, YamlFile
+from tasks.problems import DeskError, suggestion
 
 CHANNELS = ("terminal", "telegram", "slack", "http")
 
@@ -92,7 +93,8 @@ class Step(Section):
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
         if sum(value is not None for _, value in self) != 1:
-            raise ValueError(f"a step is one of {', '.join(type(self).model_fields)}. Start each with its own dash")
+            kinds = ", ".join(type(self).model_fields)
+            raise ValueError(f"a step is one of {kinds}, with a value. Start each with its own dash")
         return self
 
 
@@ -102,8 +104,8 @@ class Script(Section):
     email: str | None = None  # verified, as `user.email`
     account: str | None = None  # linked, as `user.account`
     language: str | None = None  # that the person's app reports
-    today: date | None = None  # by default the real day
-    at: time = time(11)  # in the desk's time zone
+    today: Day | None = None  # by default the real day
+    at: TimeOfDay = time(11)  # in the desk's time zone
     calls: CannedCalls = Key(default_factory=dict)
     steps: list[Step] = Key(min_length=1)
 
@@ -124,23 +126,29 @@ class Script(Section):
         return placed
 
 
-def load_scripts(desk: Desk, check_names: bool = True) -> list[Script]:
-    """The desk's conversation tests. Raises DeskError, which lists every problem.
+def load_scripts(desk: Desk) -> list[Script]:
+    """The desk's conversation tests. Raises DeskError, which lists every problem."""
+    files = [open_yaml(path) for path in yaml_paths(desk.folder / "tests")]
+    scripts = _parsed(files, desk)
+    if problems := [problem for file in files for problem in file.problems]:
+        raise DeskError(problems)
+    return scripts
 
-    The calls, teams and fields that they name are best left unchecked against a desk that did not load whole.
-    """
-    scripts: list[Script] = []
-    problems: list[Problem] = []
-    for path in yaml_paths(desk.folder / "tests"):
-        file = open_yaml(path)
+
+def read_scripts(files: DeskFiles, desk: Desk) -> list[Script]:
+    """Those that can be read, with what is wrong left in `files.problems()`."""
+    is_whole = not any(file.broken for file in files.opened)  # or a name might be unknown only because it was lost
+    return _parsed([files.open(path) for path in yaml_paths(desk.folder / "tests")], desk if is_whole else None)
+
+
+def _parsed(files: list[YamlFile], desk: Desk | None) -> list[Script]:
+    scripts = []
+    for file in files:
         if script := parse(file, Script):
             file.report_all(_mistakes(script))
-            if check_names:
-                file.report_all(_unknown_names(script, desk))
-            scripts.append(script.found_in(path, [file.line(("steps", index)) for index in range(len(script.steps))]))
-        problems += file.problems
-    if problems:
-        raise DeskError(problems)
+            file.report_all(_unknown_names(script, desk) if desk else iter(()))
+            lines = [file.line(("steps", index)) for index in range(len(script.steps))]
+            scripts.append(script.found_in(file.path, lines))
     return scripts
 
 
@@ -148,6 +156,8 @@ def _mistakes(script: Script) -> Mistakes:
     channel, _, person = script.user.partition(":")
     if channel not in CHANNELS or not person:
         yield ("user",), f"Write the user as channel:id, such as terminal:me. The channels are {', '.join(CHANNELS)}."
+    if script.language and not is_language(script.language.partition("-")[0]):
+        yield ("language",), f"`{script.language}` is not a language. {USE_A_CODE}"
     if not any(step.expect for step in script.steps):
         yield ("steps",), "This test checks nothing. Add an `expect` step."
     for index, step in enumerate(script.steps):
@@ -161,7 +171,7 @@ def _mistakes(script: Script) -> Mistakes:
 def _unknown_names(script: Script, desk: Desk) -> Mistakes:
     for where, kind, name, known in _references(script, desk):
         if isinstance(name, str) and name not in known:
-            yield where, f"There is no {kind} called `{name}`. {suggestion(name, known)}"
+            yield where, f"There is no {kind} called `{name}`. {suggestion(name, known, 'The desk has none.')}"
 
 
 def _references(script: Script, desk: Desk) -> Iterator[tuple[Where, str, object, Collection[str]]]:

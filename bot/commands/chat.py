@@ -36,9 +36,8 @@ def run(folder: Path | None, user: str, account: str | None, trace: bool) -> Non
     desk = _with_teams_here(load_desk(folder or bundled.folder("shop")))
     settings = Settings.of(desk.folder)
     start_logging(settings, structured=False)
-    if isinstance(sys.stdin, io.TextIOWrapper) and isinstance(sys.stdout, io.TextIOWrapper):
+    if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
-        sys.stdout.reconfigure(errors="replace")
     agent = build_agent(desk, settings)
     if agent.knowledge.notice:
         print(agent.knowledge.notice, file=sys.stderr)

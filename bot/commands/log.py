@@ -3,7 +3,6 @@
 import asyncio
 import re
 import shlex
-import sys
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
@@ -48,7 +47,7 @@ async def _run(desk: Desk, options: Options) -> None:
         found = _chosen(db, options, zone)
         if options.jsonl:
             async for conversation in found:
-                sys.stdout.buffer.write(f"{printable_json(_exported(conversation))}\n".encode())
+                print(printable_json(_exported(conversation)))
         elif not options.which:
             await _list(found, desk, options)
         else:

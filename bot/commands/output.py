@@ -1,6 +1,5 @@
 """Printing and saving what holds people's words."""
 
-import sys
 from pathlib import Path
 
 from adapters.terminal import harmless
@@ -8,9 +7,13 @@ from bot.settings import Mistake
 
 
 def show(text: str) -> None:
-    """What the terminal's encoding lacks becomes an escape, and never a crash."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(harmless(text).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    print(harmless(text), flush=True)
+
+
+def refuse_to_replace(path: Path | None, *suffixes: str) -> None:
+    """A slip of the shell's completion must not cost somebody a task or a test."""
+    if path and path.suffix.lower() not in suffixes and (path.is_dir() or (path.is_file() and path.stat().st_size)):
+        raise Mistake(f"{path} is there already, and is left alone. Name a file that ends in {suffixes[0]}.")
 
 
 def save(path: Path, text: str, overwrite: bool = True) -> None:
@@ -20,3 +23,7 @@ def save(path: Path, text: str, overwrite: bool = True) -> None:
             file.write(text)
     except OSError as error:
         raise Mistake(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

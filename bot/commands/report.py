@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 
 from bot.assembly import build_knowledge, utc_now
-from bot.commands.output import save, show
+from bot.commands.output import refuse_to_replace, save, show
 from bot.commands.reading import records, start_of
 from bot.report.figures import count
 from bot.report.page import page
@@ -24,6 +24,7 @@ PIPE_WIDTH = 120
 
 
 def run(folder: Path, days: int | None, html: Path | None) -> None:
+    refuse_to_replace(html, ".html", ".htm")
     asyncio.run(_run(load_desk(folder), days, html))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.assembly import build_agent
-from bot.commands.output import save, show
+from bot.commands.output import refuse_to_replace, save, show
 from bot.logs import start_logging
 from bot.model_use import ModelUse, share
 from bot.scripts.junit import junit
@@ -30,6 +30,7 @@ class Options:
 
 def run(folder: Path, options: Options) -> bool:
     """Print the results, and return whether every run of every test passed."""
+    refuse_to_replace(options.junit, ".xml")
     desk, settings = _without_the_web(load_desk(folder)), Settings.of(folder)
     scripts = _chosen(desk, options.names)
     if options.model is not None:

@@ -20,6 +20,7 @@ class Answer:
     to_person: list[Content] = field(default_factory=list)
     to_staff: list[Content] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # the likely cause, if an expectation is not met
 
 
 def folded(text: str) -> str:

@@ -15,7 +15,7 @@ from bot.scripts.expectations import Answer, folded, unmet
 from bot.scripts.stand_ins import Borrower, CannedCaller, Silent
 from bot.service import Service, running
 from bot.store import outbox, people
-from bot.story import Story, as_stored
+from bot.story import Story, as_stored, one_line
 from engine.agent import Agent
 from engine.events import Person, Place, Pressed, Said, StaffPressed, StaffSaid, conversation_id
 from engine.messages import Content, Post, Rewrite, StaffPost, Whisper, new_id
@@ -80,6 +80,7 @@ class _Stage:
             try:
                 if step.expect:
                     run.problems = unmet(step.expect, self.answer, self.session, self.caller)
+                    run.problems += self.answer.faults if run.problems else []
                 elif step.calls is not None:
                     self.caller.answers |= step.calls
                 else:
@@ -172,6 +173,8 @@ class _Stage:
         for entry in as_stored(result.log):
             self.run.use.count(entry)
             self.answer.sources += entry["sources"] if entry["kind"] == "answer" else []
+            if entry["kind"] == "fault":
+                self.answer.faults.append(f"The task had stopped on a fault. {one_line(entry['reason'])}")
             if entry.get("down"):
                 self.trouble = f"The model did not answer, so this says nothing about it: {entry['down']}"
         for message in result.messages:

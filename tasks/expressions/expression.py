@@ -9,17 +9,12 @@ from jinja2 import Template, TemplateSyntaxError, meta, nodes
 from jinja2.parser import Parser
 
 from tasks.expressions.sandbox import Sandbox, Tighten, path_of
+from tasks.expressions.slips import likely_slip
 
 MOST_KEPT = 20_000  # far more than a desk holds; it bounds what years of live edits leave behind
 MOST_QUOTED = 120  # characters of the source, in an error
 
 _SANDBOX = Sandbox()
-_SLIPS = {
-    "“”‘’": "Use straight quotes (\" or '), not curly ones.",
-    "&": "Write `and`.",
-    "≥≤≠": "Write >=, <= or !=.",
-    "$€£¥": "Write the amount as a bare number.",
-}
 
 
 class ExpressionError(Exception):
@@ -80,9 +75,7 @@ def parse_condition(source: str) -> Expression:
         parser = Parser(_SANDBOX, source, state="variable")
         test = parser.parse_expression()
         if not parser.stream.eos:
-            token = parser.stream.current
-            advice = "Write == to compare" if token.type == "assign" else "Join conditions with `and` or `or`"
-            raise ValueError(f"unexpected `{token.value}`. {advice}")
+            parser.fail(f"unexpected `{parser.stream.current.value}`")
         return Expression(source, nodes.Template([nodes.Output([test])]))
 
 
@@ -93,15 +86,16 @@ def _blamed_on(source: str) -> Iterator[None]:
     except Exception as error:  # a desk's expression can fail in any way that Python can
         quoted = " ".join(source.split())
         quoted = quoted if len(quoted) <= MOST_QUOTED else f"{quoted[:MOST_QUOTED]}…"
-        raise ExpressionError(f"In `{quoted}`: {_explained(error)}") from error
+        raise ExpressionError(f"In `{quoted}`: {_explained(error, source)}") from error
 
 
-def _explained(error: Exception) -> str:
+def _explained(error: Exception, source: str) -> str:
     if not isinstance(error, TemplateSyntaxError):
         return str(error) if str(error).endswith((".", "?", "…")) else f"{error}."
-    message = (error.message or "").rstrip(".")
-    slips = (fix for signs, fix in _SLIPS.items() if any(f"char {sign!r}" in message for sign in signs))
-    return f"{message}. {next(slips, 'Check that brackets and quotes are closed, and nothing is missing.')}"
+    if slip := likely_slip(source):
+        return f"this cannot be read. {slip}"
+    advice = "Check that brackets and quotes are closed, and that `and` or `or` stands between conditions."
+    return f"{(error.message or '').rstrip('.')}. {advice}"
 
 
 def _paths(tree: nodes.Template) -> frozenset[str]:

@@ -38,9 +38,13 @@ class DeskFiles:
         self.pipelines = [_named(file, Pipeline) for file in self._by_stem(folder / "pipelines").values()]
         self.wording = self._by_stem(folder / "wording")
 
+    def open(self, path: Path) -> YamlFile:
+        self.opened.append(open_yaml(path))
+        return self.opened[-1]
+
     def borrow(self, path: Path) -> None:
         """Add a task that lives in another desk."""
-        self.tasks.append(_named(self._open(path), Task))
+        self.tasks.append(_named(self.open(path), Task))
 
     def own_tasks(self) -> list[tuple[YamlFile, Task]]:
         """Without the borrowed ones, which the desk's author cannot edit."""
@@ -54,14 +58,10 @@ class DeskFiles:
         files: dict[str, YamlFile] = {}
         for path in yaml_paths(folder):
             if not only or path.stem in only:
-                file = self._open(path)
+                file = self.open(path)
                 if files.setdefault(path.stem, file) is not file:
                     file.report((), f"There is a {files[path.stem].path.name} too. Keep one of the two.")
         return files
-
-    def _open(self, path: Path) -> YamlFile:
-        self.opened.append(open_yaml(path))
-        return self.opened[-1]
 
 
 def yaml_paths(folder: Path) -> Iterator[Path]:
@@ -92,6 +92,9 @@ def _named(file: YamlFile, model: type[Model]) -> Loaded[Model]:
 
 
 def _why_no_desk(folder: Path) -> str:
+    around = (*folder.parents[:2], *(path.parent for path in sorted(folder.glob("*/desk.yaml"))))
+    if folder.exists() and (desk := next((each for each in around if (each / "desk.yaml").is_file()), None)):
+        return f"A desk is the folder that holds desk.yaml. Did you mean `{desk}`?"
     if folder.is_file():
         return f"A desk is a folder, and {folder} is a file. Give the folder that holds desk.yaml."
     if near := next(folder.glob("[Dd]esk.*"), None):

@@ -19,8 +19,7 @@ _WANTED = {
     "int": "a whole number",
     "decimal": "a number, such as 49.90",
     "float": "a number, such as 1.5",
-    "date": "a date, such as 2027-12-25",
-    "list": "a list: [one, two], or one item a line after a dash",
+    "list": "a list: [one, two], or one item a line, each after a dash and a space",
     "dict": "a group of `key: value` lines, indented under it",
     "model": "a group of `key: value` lines, indented under it",
 }
@@ -101,14 +100,16 @@ class _Repair:
         else:
             if any(inner[: len(where)] == where for inner in self._file.broken):
                 self._file.broken.add(where)  # it lacks only what an earlier pass took out
-            self._blame(where, _objection(where, error), alone=isinstance(holder[key], dict))
+            objection = f"{_objection(where, error)} {self._further_left(where)}".rstrip()
+            self._blame(where, objection, alone=isinstance(holder[key], dict))
             if isinstance(holder, list):
                 return False  # taking it out would move the items after it off their lines
             del holder[key]
         return True
 
     def _unknown_key(self, where: Where, holder: dict[str, Any]) -> None:
-        key, value = str(where[-1]), holder.pop(str(where[-1]))
+        key, keys = str(where[-1]), list(holder)
+        before, value = keys[max(keys.index(key) - 1, 0)], holder.pop(key)
         known = list(_keys_at(self._model, where[:-1]))
         advice = suggestion(key, known)
         if meant := closest(key, set(known) - set(holder)):
@@ -116,11 +117,22 @@ class _Repair:
             self._file.lines[*where[:-1], meant] = self._file.lines.get(where, 1)
         elif key != key.lstrip():
             advice = "It is indented with special spaces, as pasted text often is. Retype them."
-        elif " " in key:
-            advice = "If this is part of a text that holds a comma or a colon, put the whole text in quotes."
+        elif elsewhere := self._further_left(where):
+            advice = elsewhere
+        elif " " in key or where[0] == "examples":
+            advice = "If this is part of a text that holds a colon, put the whole text in quotes."
+        elif isinstance(holder.get(before), dict) and self._file.line((*where[:-1], before)) < self._file.line(where):
+            advice = f"If it belongs under `{before}`, indent it further. If not: {advice[0].lower()}{advice[1:]}"
         self._blame(where, f"Unknown key `{key}`{_under(where)}. {advice}")
         if not holder:
             self._file.broken.add(where[:-1])  # it was never meant as a group of keys, so none is missing
+
+    def _further_left(self, where: Where) -> str:
+        """Advice for a key that belongs at the top of the file's format, and is nowhere else in it."""
+        is_top_key = len(where) > 1 and str(where[-1]) in _keys_at(self._model, ())
+        if is_top_key and where[-1] not in (*self._file.data, *_keys_at(self._model, where[:-1])):
+            return f"If this is the file's own `{where[-1]}`, start it at the left margin."
+        return ""
 
     def _blame(self, where: Where, message: str, alone: bool = False) -> None:
         """Unless the mistake stands `alone`, nothing beside it can be judged either."""
@@ -138,7 +150,7 @@ def _objection(where: Where, error: ErrorDetails) -> str:
     subject = f"`{name}`" if isinstance(where[-1], str) else f"An item of `{name}`"
     value, kind = error["input"], error["type"]
     if value is None:
-        return f"{subject} is empty. Give it a value, or remove it. Text with a comma or a # may need quotes."
+        return f"{subject} is empty. Give it a value, indent what belongs under it, or remove it. A # needs quotes."
     if kind == "literal_error":
         allowed = [word.strip("' ") for word in error["ctx"]["expected"].replace(" or ", ",").split(",")]
         return f"{subject} cannot be `{value}`. {suggestion(str(value), allowed)}"

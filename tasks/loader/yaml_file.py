@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 
 import yaml
 
+from tasks.loader.slips import CURLY_QUOTES, QUOTE_TEMPLATE, likely_slip, why_alone
 from tasks.problems import DeskError, Problem
 
 MAX_BYTES = 5_000_000
@@ -33,24 +34,7 @@ _WORDS = {
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
-_QUOTE_TEMPLATE = 'Put a value that starts with {{ in quotes: "{{ name }}".'
-_CURLY_QUOTES = "Use straight quotes (\" or '), not the curly ones that a word processor types."
-_SLIPS = [  # the first that fits the offending line is the likely cause
-    (re.compile(pattern), advice)
-    for pattern, advice in [
-        (r"^[ -]*\t", "Indent with spaces, not tabs."),
-        (r"(^[ -]*|:)[\u00a0\u3000]", "This line has special spaces, as pasted text often does. Retype its spaces."),
-        (r"^```", "Remove the ``` lines that came with the pasted text."),
-        (r"^[^\"']*(: +|- +|[\[,] *)\{[{%]", _QUOTE_TEMPLATE),
-        (r"(: +|- +|[\[,] *)[“‘]", _CURLY_QUOTES),
-        (r"^[ -]*\w+：", "Use a plain colon and a space after the key, not `：`."),
-        (r"^[ -]*\w+:\S", "Put a space after the colon."),
-        (r'"[^"]*\\[^"\\nt]', "Put text that holds a backslash in single quotes: '\\d+'."),
-        (r"^[ -]*\w+: +[^\"'{\[].*:( |$)", "Put text that holds a colon in quotes."),
-        (r"^[ -]*\w+: +([@`%*!&]|\[.*\] *[^\s#])", "Put text that starts with a symbol in quotes."),
-    ]
-]
-_ANY_SLIP = "Check the indentation, and that every quote and bracket is closed."
+_COLON = re.compile(r"\s*:")
 
 
 @dataclass
@@ -64,6 +48,7 @@ class YamlFile:
     as_typed: dict[Where, str] = field(default_factory=dict)  # for values that were read as something other than text
     cut_short: list[Where] = field(default_factory=list)  # text that runs into a comment, as `Order #12` does
     broken: set[Where] = field(default_factory=set)  # already reported: more objections there would be echoes
+    reported: set[Where] = field(default_factory=set)
 
     def at(self, where: Where) -> Any:
         return reduce(getitem, where, self.data)
@@ -80,6 +65,7 @@ class YamlFile:
     def report(self, where: Where, message: str) -> None:
         if not self.is_broken(where):
             self.problems.append(self.problem(where, message))
+            self.reported.add(where)
 
     def report_all(self, mistakes: Mistakes) -> None:
         for where, message in mistakes:
@@ -96,7 +82,8 @@ def read_yaml(path: Path) -> YamlFile:
     try:
         _Builder(file, text).build()
     except yaml.MarkedYAMLError as error:
-        raise DeskError([*file.problems, _syntax_problem(path, text, error)]) from None
+        line, advice = likely_slip(text, error)
+        raise DeskError([*file.problems, Problem(path, line, f"This is not valid YAML. {advice}")]) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         message = "There is an invisible control character here. Retype the line, and save the file as UTF-8."
@@ -149,7 +136,7 @@ class _Builder:
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, (*where, index)) for index, item in enumerate(self._members())]
         else:
-            value = self._mapping(where)
+            value = self._mapping(where, event.flow_style)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._values - before, self._deepest - len(where))
         self._deepest = max(self._deepest, deepest_outside)
@@ -176,22 +163,26 @@ class _Builder:
         if _RUNS_INTO_COMMENT.match(self._text, event.end_mark.index):
             self._file.cut_short.append(where)
         if text[0] in "“‘" and text[-1] in "”’":
-            self._file.report(where, _CURLY_QUOTES)
+            self._file.report(where, CURLY_QUOTES)
             return text[1:-1]
         return text
 
-    def _mapping(self, where: Where) -> Any:
+    def _mapping(self, where: Where, in_braces: bool) -> Any:
         own: dict[str, Any] = {}
         for event in self._members():
             line = event.start_mark.line + 1
             if not isinstance(event, yaml.ScalarEvent):
-                raise self._fatal(event, _QUOTE_TEMPLATE)
-            key = event.value
+                raise self._fatal(event, QUOTE_TEMPLATE)
+            key, key_end = event.value, event.end_mark.index if event.end_mark else 0
             if key in own:
                 message = f"`{key}` is already set on line {self._file.lines[*where, key]}. Keep one of the two."
                 self._file.problems.append(Problem(self._file.path, line, message))
             self._file.lines[*where, key] = line
             own[key] = self._value(next(self._events), (*where, key))
+            if in_braces and own[key] is None and not _COLON.match(self._text, key_end):
+                self._file.problems.append(Problem(self._file.path, line, why_alone(key)))
+                self._file.broken.add(where)
+                del own[key]
         merged = own.pop("<<", [])
         for shared in merged if isinstance(merged, list) else [merged]:
             if isinstance(shared, dict):
@@ -214,18 +205,3 @@ class _Builder:
 
     def _fatal(self, event: Any, message: str) -> DeskError:
         return DeskError([*self._file.problems, Problem(self._file.path, event.start_mark.line + 1, message)])
-
-
-def _syntax_problem(path: Path, text: str, error: yaml.MarkedYAMLError) -> Problem:
-    """The parser often notices a slip only on a later line, so the line where the construct began is tried too."""
-    lines = [*text.split("\n"), ""]
-    suspects = [min(mark.line, len(lines) - 1) for mark in (error.problem_mark, error.context_mark) if mark] or [0]
-    if re.search("flow|quoted|simple key", error.context or ""):
-        suspects.reverse()
-    if "mapping values" in (error.problem or "") and suspects[0]:
-        suspects.append(suspects[0] - 1)
-    for number in suspects:
-        for pattern, advice in _SLIPS:
-            if pattern.search(lines[number][:1000]):
-                return Problem(path, number + 1, f"This is not valid YAML. {advice}")
-    return Problem(path, suspects[0] + 1, f"This is not valid YAML ({error.problem}). {_ANY_SLIP}")

@@ -86,7 +86,18 @@ def test_check_lists_mistakes_in_tasks_tests_and_articles_together(shop):
 
 
 def test_check_warns_of_what_is_probably_not_meant(shop):
-    edit(shop / "tasks/refund.yaml", "order.refundable == 0", "order.refundible == 0")
+    edit(shop / "tasks/refund.yaml", "order.refundable == 0", "order.coupon == 0")
+    edit(shop / "tasks/refund.yaml", '["not_shipped", "shipped"]', '["not_shipped", "Shipped", "Delivered"]')
+    edit(shop / "tasks/refund.yaml", 'reason: "{{ reason }}"', "reason: reason")
+    edit(shop / "tasks/refund.yaml", "en: Changed my mind", "en: Arrived damaged")
+    edit(shop / "desk.yaml", "terminal:support\n", "slack:support\n")
+    edit(shop / "calls.yaml", "\ncalls:", "\nconnections: {x: {url: '${X_URL}', auth: {bearer: hush-hush}}}\ncalls:")
+    (shop / "tasks/link.yaml").write_text("description: A link.\noutput_schema: {properties: {a: {format: url}}}")
+    (shop / "stray.yaml").write_text("description: A task.")
+    (shop / "articles/prices.docx").touch()
+    (shop / "articles/empty.md").write_text("# Empty")
+    (shop / ".env").write_text("\n\nTELEGRAM_TOKEN=hush-hush\nXURL=http://x\n")
+    edit(shop / ".env.example", "SLACK_BOT_TOKEN=", "SLACK_BOT_TOKEN=hush-hush")
     edit(shop / "tasks/refund.yaml", 'order.status == "delivered" and days', "days")
     edit(shop / "tasks/refund.yaml", ", es: Motivo", "")
     edit(shop / "tasks/cancel_order.yaml", "order.customer == user.id", "order.id == order_id")
@@ -95,9 +106,22 @@ def test_check_warns_of_what_is_probably_not_meant(shop):
     edit(shop / "desk.yaml", "holidays: []", "audiences: {all: {channels: [terminal], articles: [faq]}}")
     (shop / "tasks/new.yaml.txt").touch()
     status, output = frontdesk("check", shop)
-    assert status == 0
+    assert status == 0 and "hush-hush" not in output, output
     for warning in (
-        "`order.refundible` has no value",
+        "`order.coupon` has no value. If the service sends it",
+        "is `delivered` and never `Delivered`",
+        "sends the words `reason`",
+        "same label as `damaged`",
+        "does not look like a channel's id",
+        "put X_SECRET=… in .env",
+        "format `url`. Did you mean `uri`",
+        "stray.yaml:1: warning: This is never read. Move it into tasks/",
+        "prices.docx:1: warning: This is never read",
+        "empty.md:1: warning: This article has no text",
+        "returns.md:1: warning: No audience gets",
+        ".env:3: warning: Nothing reads `TELEGRAM_TOKEN`. Did you mean `TELEGRAM_BOT_TOKEN`",
+        "Did you mean `X_URL`",
+        "Move `SLACK_BOT_TOKEN` to .env",
         "a date is needed, not an empty value",
         "`label` has no translation for es",
         "does not mention `user`",
@@ -110,10 +134,44 @@ def test_check_warns_of_what_is_probably_not_meant(shop):
     assert frontdesk("check", shop, "--strict")[0] == 1
 
 
-def test_check_warns_of_a_rule_that_forgets_a_field_is_optional(bikes):
+def test_a_rule_that_is_sure_to_fail_is_an_error_beside_the_others(shop):
+    edit(shop / "tasks/refund.yaml", "order.refundable == 0", "order.refundible == 0")
+    edit(shop / "tasks/refund.yaml", "order.refunded > 100", 'order.refunded > "a lot"')
+    edit(shop / "tasks/refund.yaml", "hand_to: support", "hand_to: suport")
+    edit(shop / "tasks/refund.yaml", ", es: Motivo", "")
+    (shop / ".env").write_text("FRONTDESK_LISTEN=localhost\n")
+    status, output = frontdesk("check", shop)
+    assert status == 1 and "4 errors, 1 warning." in output, output
+    for error in (
+        "mean `order.refundable`",
+        "compare a number with text",
+        "mean `support`",
+        ".env:1: FRONTDESK_LISTEN",
+    ):
+        assert error in output
+
+
+@pytest.mark.parametrize(
+    "line", ["SHOP_TOKEN: hush", "SHOP_TOKEN hush", "hush", "SHOP_TOKEN=“hush”", 'SHOP_TOKEN="hush']
+)
+def test_a_setting_that_cannot_be_read_is_named_by_its_line_alone(bikes, line):
+    (bikes / ".env").write_text(f"# Tokens\n\n{line}\n", "utf-8")
+    status, output = frontdesk("log", bikes)
+    assert status == 1 and ".env:3: " in output and "hush" not in output
+
+
+def test_a_slip_in_naming_the_desk_or_a_result_file_costs_nothing(bikes):
+    assert f"Did you mean `{bikes}`" in frontdesk("check", bikes / "tasks")[1]
+    before = (bikes / "desk.yaml").read_bytes()
+    for command, option in ("test", "--junit"), ("report", "--html"):
+        assert frontdesk(command, bikes, option, bikes / "desk.yaml")[0] == 1
+    assert (bikes / "desk.yaml").read_bytes() == before
+
+
+def test_check_refuses_a_rule_that_forgets_a_field_is_optional(bikes):
     task = "description: x\nfields: {n: {type: integer, optional: true}}\nrules: [{if: n > 3, refuse: x}]\nreply: x"
     (bikes / "tasks/count.yaml").write_text(task)
-    assert "count.yaml:3: warning: This cannot be worked out without n" in frontdesk("check", bikes)[1]
+    assert "count.yaml:3: This cannot be worked out without n" in frontdesk("check", bikes)[1]
 
 
 def test_a_request_is_printed_without_its_secrets(bikes):

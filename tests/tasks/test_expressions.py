@@ -101,7 +101,7 @@ def test_conditions_are_exact_and_read_what_services_send(condition):
         ("{{ amount > 3 }}", "without {{ }}"),
         ("dayssince(date) > 3", "Did you mean `days_since`"),
         ("amount is defind", "Did you mean `defined`"),
-        ("amount >", "nothing is missing"),
+        ("amount >", "missing at the end"),
     ],
 )
 def test_a_mistake_names_its_cause(condition, cause):

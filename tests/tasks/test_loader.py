@@ -109,6 +109,7 @@ SLIPS = [
     ("timezone:", "timezon:", "desk.yaml:3", "Did you mean `timezone`"),
     ("Europe/Madrid", "madrid", "desk.yaml:3", "Did you mean `Europe/Madrid`"),
     ("Europe/Madrid", "../x", "desk.yaml:3", "not a time zone"),
+    ("Europe/Madrid", "GMT+1", "desk.yaml:3", "Name a region and city"),
     ("EUR", "euros", "desk.yaml:4", "not a currency"),
     ("[en, es]", "[en, spanish]", "desk.yaml:2", "not a language"),
     ("[en, es]", "en", "desk.yaml:2", "must be a list"),
@@ -118,6 +119,9 @@ SLIPS = [
     ("09:00-18:00", "closed", "desk.yaml:5", "never at work"),
     ("1.5 seconds", "15", "desk.yaml:6", "a number and a unit"),
     ("burst_wait: 1.5 seconds", "holidays: [25/12/2027]", "desk.yaml:6", "2027-12-25"),
+    ("burst_wait: 1.5 seconds", "holidays: [0]", "desk.yaml:6", "`0` is not a date"),
+    ("burst_wait: 1.5 seconds", "holidays:\n-2027-12-25", "desk.yaml:7", "space after the dash"),
+    ("[telegram]}", "[telegram]}\n  holidays: [2027-12-25]", "desk.yaml:12", "left margin"),
     ("burst_wait: 1.5 seconds", "limits: {rounds: 0}", "desk.yaml:6", "greater than 0"),
     ("burst_wait: 1.5 seconds", "documents: [resumee]", "desk.yaml:6", "Did you mean `resume`"),
     ("burst_wait: 1.5 seconds", "currency: USD", "desk.yaml:6", "already set on line 4"),
@@ -137,6 +141,26 @@ SLIPS = [
     ("for: [riders]", "for: [riders", "repay.yaml:2", "bracket is closed"),
     ("es: Pagado", "es: Pagado, gracias", "repay.yaml:27", "comma"),
     ("- pay me back", "- refund please: it broke", "repay.yaml:4", "in quotes"),
+    ("- pay me back", "-pay me back", "repay.yaml:4", "space after the dash"),
+    ("- pay me back", '- "Broken" it was', "repay.yaml:4", "single quotes"),
+    (", es: Pagado", "， es: Pagado", "repay.yaml:27", "plain comma"),
+    ("es: Pagado", "es：Pagado", "repay.yaml:27", "plain colon"),
+    ("flat: Flat, rusty", "flat: Flat rusty", "repay.yaml:12", "comma between the parts"),
+    ("    needs_approval", "      needs_approval", "repay.yaml:23", "column 7, and line 22 in column 5"),
+    ("es: Pagado}", "es: Pagado}\n  - if: amount > 5", "repay.yaml:28", "move it into the list"),
+    ("rusty: Rusty}", "rusty: Rusty}\n    bent: Bent", "repay.yaml:13", "belongs under `options`"),
+    ('bike: "{{ bike_id }}"', "bike: {bike_id}", "repay.yaml:26", '"{{ bike_id }}"'),
+    # conditions and placeholders
+    ("> 100", "> 1,000", "repay.yaml:22", "no separator for thousands"),
+    ("> 100", "> 1.000", "repay.yaml:22", "either 1000 or 1."),
+    ("> 100", "> 100 EUR", "repay.yaml:22", "no currency"),
+    ("> 100", "=> 100", "repay.yaml:22", "Write >="),
+    ("100 and", "100 AND", "repay.yaml:22", "small letters"),
+    ('== "flat"', 'is "flat"', "repay.yaml:22", "Write =="),
+    ('== "flat"', "== flat", "repay.yaml:22", 'in quotes: "flat"'),
+    ("{{ result.id }}", "{result.id}", "repay.yaml:27", "two braces"),
+    ("/bikes/{{ id }}", "/bikes/{id}", "calls.yaml:6", "two braces"),
+    ("needs_approval: finance", "refuse: true", "repay.yaml:23", "the sentence that the person reads"),
     # tasks
     ("[riders]", "[rider]", "repay.yaml:2", "Did you mean `riders`"),
     ("reason: flat}", "reason: bent}", "repay.yaml:5", "Choose from: flat, rusty"),
@@ -170,6 +194,8 @@ SLIPS = [
     # schemas
     ("due: 2027-05-01", "due: soon", "note.yaml:9", "breaks `output_schema`"),
     ("type: string", "type: [string, null]", "note.yaml:6", '"null" (in quotes)'),
+    ("format: date", "format: date, x-when: soon", "note.yaml:6", "`past` or `future`"),
+    ("format: date", "format: date, x-title: Due", "note.yaml:6", "a map by language"),
     ("required:", "requierd:", "note.yaml:4", "Did you mean `required`"),
     ("{type: string, format: date}", "{$ref: 'http://schemas.invalid/a'}", "note.yaml:6", "Nothing is ever fetched"),
     ("{type: string, format: date}", "{$ref: '#/$defs/day'}", "note.yaml:6", "not in this schema"),
@@ -356,6 +382,26 @@ steps:
 def test_a_conversation_test_that_could_mislead_is_refused(folder, steps, advice):
     [problem] = problems(write(folder, {"tests/t.yaml": f"steps: {steps}"}))
     assert advice in problem
+
+
+@pytest.mark.parametrize(
+    ("head", "advice"),
+    [
+        ("at: 9", "24-hour clock"),
+        ("today: 03/10/2027", "year-month-day"),
+        ("language: spanish", "not a language"),
+        ("calls: {get_bike: {price: 49,90}}", "A comma ends the value before `90`"),
+    ],
+)
+def test_a_conversation_tests_setting_is_never_misread(folder, head, advice):
+    [problem] = problems(write(folder, {"tests/t.yaml": f"{head}\nsteps: [{{say: hi}}, {{expect: {{writes: 0}}}}]"}))
+    assert advice in problem
+
+
+def test_days_and_times_need_no_leading_zeros(folder):
+    script = "today: 2027/3/9\nat: 9:30\nsteps: [{say: hi}, {wait: 2 months}, {expect: {writes: 0}}]"
+    [script] = load_scripts(load_desk(write(folder, {"tests/t.yaml": script})))
+    assert (str(script.today), str(script.at), script.steps[1].wait.days) == ("2027-03-09", "09:30:00", 60)
 
 
 @pytest.mark.parametrize("name", [*bundled.TEMPLATES, "documents"])

@@ -9,7 +9,7 @@ from tasks.calls import Call, Offer
 from tasks.desk import Desk
 from tasks.expressions import ExpressionError, names
 from tasks.loader.checks.fields import choices_of, field_mistakes
-from tasks.loader.checks.names import ALWAYS, Names, Variables
+from tasks.loader.checks.names import ALWAYS, Names, Variables, single_brace_mistakes
 from tasks.loader.yaml_file import Mistakes, Where, YamlFile
 from tasks.problems import closest, suggestion
 
@@ -43,6 +43,9 @@ class Calls:
                 yield from connections.require((*where, "connection"), connection)
             sent = {key: tree for key, tree in self._file.at(where).items() if key not in _NOT_SENT}
             yield from Variables(None, {}).in_tree(where, sent)
+            for index, step in enumerate(call.sequence):
+                place: Where = (*where, "steps", index) if call.steps else where
+                yield from single_brace_mistakes((*place, step.method), step.path, None)
             if name in self._unloadable:
                 yield (*where, "python"), self._unloadable[name]
             if call.offer:

@@ -1,5 +1,6 @@
 """Names that one part of a desk uses and another must define."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -13,8 +14,11 @@ from tasks.loader.yaml_file import Mistakes, Where, YamlFile
 from tasks.problems import suggestion
 
 ALWAYS = frozenset({"user", "today"})
+USE_A_CODE = "Use a code such as en (English), zh (Chinese), es (Spanish), de or pt_BR."
 _KEYWORDS = {"and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "self", "loop"}
 _PARTS = {"user": ("id", "name", "email", "account"), "request": ("id", "title", "summary", "transcript")}
+_IN_SINGLE_BRACES = re.compile(r"(?<![{$])\{ *((\w+)[\w.| ]*?) *\}")
+_THOUSANDS = re.compile(r"(?<![\w.\"'])[1-9][0-9]{0,2}\.[0-9]{2}0(?![\w.])")
 _ELSEWHERE = {
     "result": "`result` exists only in an action's `done`, an offer's `owned_if` and a call's `link`.",
     "request": "`request` exists only in an action and in its call.",
@@ -52,11 +56,16 @@ class Variables:
                 yield from self._in_source(place, text, parse_template)
 
     def in_condition(self, where: Where, condition: str) -> Mistakes:
-        return self._in_source(where, condition, parse_condition)
+        yield from self._in_source(where, condition, parse_condition)
+        for number in _THOUSANDS.findall(condition):
+            whole, fraction = number.replace(".", ""), number.rstrip("0").rstrip(".")
+            yield where, f"`{number}` can be read in two ways. Write either {whole} or {fraction}."
 
     def in_text(self, where: Where, text: Text | None) -> Mistakes:
         yield from language_mistakes(where, text)
         yield from self.in_tree(where, text)
+        for place, each in strings(where, text):
+            yield from single_brace_mistakes(place, each, self.known or ())
 
     def _in_source(self, where: Where, source: str, parse: Any) -> Mistakes:
         try:
@@ -67,12 +76,24 @@ class Variables:
         for path in expression.paths:
             name, _, part = path.partition(".")
             if self.known is not None and not part and name not in self.known:
-                yield where, f"Nothing is called `{name}` here. {_ELSEWHERE.get(name) or suggestion(name, self.known)}"
+                yield where, f"Nothing is called `{name}` here. {self._instead_of(name)}"
             elif part and "." not in part and part not in _PARTS.get(name, (part,)):
                 yield where, f"`{name}` has no `{part}`. {suggestion(part, _PARTS[name])}"
         for name, option in expression.compared:
             if option not in self.choices.get(name, (option,)):
                 yield where, f"`{name}` is never `{option}`. {suggestion(option, self.choices[name])}"
+
+    def _instead_of(self, name: str) -> str:
+        if any(name in options for options in self.choices.values()):
+            return f'For the option, put it in quotes: "{name}".'
+        return _ELSEWHERE.get(name) or suggestion(name, self.known or ())
+
+
+def single_brace_mistakes(where: Where, text: str, known: Collection[str] | None) -> Mistakes:
+    """`{order_id}` would be shown or sent as it stands. With no `known` names, any counts."""
+    for found in _IN_SINGLE_BRACES.finditer(text):
+        if known is None or found[2] in known:
+            yield where, f"A placeholder takes two braces: write {{{{ {found[1]} }}}}, not {found[0]}."
 
 
 def strings(where: Where, tree: Tree) -> Iterator[tuple[Where, str]]:
@@ -99,8 +120,7 @@ def language_mistakes(where: Where, text: Text | None) -> Mistakes:
         yield where, f"`{where[-1]}` is empty. Write the text, or remove the key."
     for code in text if isinstance(text, dict) else ():
         if not is_language(code):
-            advice = "Use a code such as en, zh or es, and put text that holds a comma or colon in quotes."
-            yield (*where, code), f"`{code}` is not a language. {advice}"
+            yield (*where, code), f"`{code}` is not a language. {USE_A_CODE} Text that holds a colon needs quotes."
 
 
 def fixed_text_mistakes(where: Where, text: Text | None) -> Mistakes:

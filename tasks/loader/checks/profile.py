@@ -8,7 +8,7 @@ from babel.numbers import list_currencies
 
 from tasks import hours
 from tasks.desk import Profile
-from tasks.loader.checks.names import ALWAYS, Variables, is_language
+from tasks.loader.checks.names import ALWAYS, USE_A_CODE, Variables, is_language
 from tasks.loader.yaml_file import Mistakes, Where
 from tasks.problems import closest
 
@@ -23,7 +23,7 @@ def profile_mistakes(profile: Profile) -> Mistakes:
         yield from Variables(ALWAYS, {}).in_text((key,), text)
     for index, code in enumerate(profile.languages):
         if not is_language(code):
-            yield ("languages", index), f"`{code}` is not a language. Use a code such as en, zh, es, de or pt_BR."
+            yield ("languages", index), f"`{code}` is not a language. {USE_A_CODE}"
     if profile.currency not in list_currencies():
         yield ("currency",), f"`{profile.currency}` is not a currency. Use three capitals, such as EUR, USD or CNY."
     yield from _timezone(profile.timezone)
@@ -35,7 +35,8 @@ def _timezone(name: str) -> Mistakes:
     try:
         ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        by_city = {zone.rpartition("/")[2]: zone for zone in sorted(available_timezones(), reverse=True)}
+        zones = (zone for zone in available_timezones() if "GMT" not in zone)  # Etc/GMT+1 is an hour *behind*
+        by_city = {zone.rpartition("/")[2]: zone for zone in sorted(zones, reverse=True)}
         city = closest(name.rpartition("/")[2], by_city)
         advice = f"Did you mean `{by_city[city]}`?" if city else "Name a region and city, such as Europe/Madrid."
         yield ("timezone",), f"`{name}` is not a time zone. {advice}"

@@ -1,11 +1,11 @@
 """Checks of an `output_schema`, and of the examples that claim to fit it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from tasks.loader.yaml_file import Mistakes, Where
-from tasks.problems import closest
+from tasks.problems import closest, suggestion
 from tasks.task import Example
 
 _HOLDS_SCHEMAS = {"items", "additionalProperties", "unevaluatedItems", "unevaluatedProperties", "propertyNames"}
@@ -14,6 +14,14 @@ _HOLDS_GROUPS = {"properties", "patternProperties", "dependentSchemas", "$defs",
 _HOLDS_GROUPS |= {"allOf", "anyOf", "oneOf", "prefixItems"}
 _NOTES = {"title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "$comment", "$schema"}
 _NOTES |= {"$id", "$anchor", "$dynamicAnchor", "contentEncoding", "contentMediaType", "minContains", "maxContains"}
+_OWN_KEYWORDS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "x-when": (lambda value: value in ("past", "future"), "`past` or `future`"),
+    "x-in-text": (lambda value: isinstance(value, bool), "true or false"),
+    "x-title": (
+        lambda value: isinstance(value, dict) and all(isinstance(each, str) for each in value.values()),
+        "a map by language, such as {zh: 供应商, es: Proveedor}",
+    ),
+}
 
 
 def schema_mistakes(where: Where, schema: dict[str, Any], examples: Sequence[Example] = ()) -> Mistakes:
@@ -34,6 +42,17 @@ def schema_mistakes(where: Where, schema: dict[str, Any], examples: Sequence[Exa
                 yield place, f"This example breaks `output_schema`: {error.message[:200]}. Correct one or the other."
     except RecursionError:
         yield where, "A `$ref` in this schema leads straight back to itself. Remove it."
+
+
+def unchecked_formats(where: Where, schema: dict[str, Any]) -> Mistakes:
+    """JSON Schema allows any `format`, and passes every value for one that it does not know."""
+    from jsonschema import Draft202012Validator as Validator
+
+    checked = Validator.FORMAT_CHECKER.checkers
+    for place, part in _parts(where, schema):
+        if isinstance(name := part.get("format"), str) and name not in checked:
+            advice = suggestion("uri" if name == "url" else name, checked)
+            yield (*place, "format"), f"Any text passes for the format `{name}`. {advice}"
 
 
 def _own_mistakes(where: Where, schema: dict[str, Any]) -> Mistakes:
@@ -63,6 +82,9 @@ def _own_mistakes(where: Where, schema: dict[str, Any]) -> Mistakes:
                 meant = closest(word, keywords)
                 advice = f"Did you mean `{meant}`?" if meant else "If it is a field, indent it under `properties`."
                 yield (*place, word), f"JSON Schema has no keyword `{word}`. {advice}"
+        for word, (is_right, wanted) in _OWN_KEYWORDS.items():
+            if word in part and not is_right(part[word]):
+                yield (*place, word), f"`{word}` must be {wanted}."
         for word in part.keys() & {"$ref", "$dynamicRef"}:
             try:
                 resolver.lookup(part[word])
@@ -84,6 +106,6 @@ def _parts(where: Where, schema: Any) -> Iterator[tuple[Where, dict[str, Any]]]:
     for word, value in schema.items():
         if word in _HOLDS_SCHEMAS:
             yield from _parts((*where, word), value)
-        elif word in _HOLDS_GROUPS:
+        elif word in _HOLDS_GROUPS and isinstance(value, dict | list):
             for key, part in value.items() if isinstance(value, dict) else enumerate(value):
                 yield from _parts((*where, word, key), part)

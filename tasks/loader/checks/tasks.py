@@ -100,7 +100,9 @@ class TaskCheck:
         yield from self._variables.in_text((*where, "refuse"), rule.refuse)
         yield from self._variables.in_text((*where, "say"), rule.say)
         if sum(getattr(rule, effect) is not None for effect in _EFFECTS) != 1:
-            yield where, f"A rule needs exactly one of {', '.join(_EFFECTS)}."
+            yield where, f"A rule needs exactly one of {', '.join(_EFFECTS)}, lined up under its `if` with no dash."
+        elif rule.refuse in ("true", "yes"):
+            yield (*where, "refuse"), "`refuse` is the sentence that the person reads. Say there why it is refused."
         elif rule.say and rule.refuse:
             yield (*where, "say"), "`refuse` is already what is said. Move this text there."
         if rule.ask_again is not None:

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
+from sqlalchemy.exc import DBAPIError
+
 from adapters.terminal import harmless
 from bot.settings import LEASE_SECONDS, Mistake, Settings
 from bot.store import copying, effects, erasure
@@ -26,6 +28,8 @@ def _with_database(folder: Path, work: Callable[[Database], Awaitable[str]], alo
         print(asyncio.run(run()))
     except (Unavailable, OSError) as error:
         raise Mistake(f"That could not be finished: {error}") from None
+    except DBAPIError as error:  # whose own text quotes the rows
+        raise Mistake(f"That could not be finished: {str(error.orig).splitlines()[0]}") from None
 
 
 def backup(folder: Path, where: Path) -> None:

@@ -15,7 +15,7 @@ from bot.store.database import Change, Database, Rejected
 from bot.store.flags import Flags
 from bot.store.outbox import NOTICES
 from bot.store.pending import Job
-from bot.workers.controls import COMMAND, obey
+from bot.workers.controls import obey, order_in
 from bot.workers.jobs import Jobs
 from engine.agent import Agent
 from engine.events import Event, Linked, Person, Pressed, Refused, Said, StaffPressed, StaffSaid
@@ -133,17 +133,13 @@ class Intake:
         return conversation, []
 
     async def _obeyed(self, key: str, said: Said, thread: outbox.Thread | None) -> bool:
-        command = COMMAND.fullmatch(said.text.strip())
-        # In a thread a bare word may be meant for the customer.
-        if not command or said.edited or said.person.outsider or not (command["slash"] or said.addressed):
+        if not (order := order_in(said, in_thread=thread is not None)):
             return False
-        if thread and not command["slash"] and said.place.channel != "slack":
-            return False
-        whom = command["whom"] or (thread and await turns.person_in(self.db, thread.conversation))
+        customer = await turns.person_in(self.db, thread.conversation) if thread else None
         said = self._masked(said)
         record = inbox.once(inbox.add(NOTICES, said, self.clock(), key, turn=0))
         with suppress(Rejected):
-            await self.db.write(record, *obey(command["verb"].lower(), whom or None, said, self.clock()))
+            await self.db.write(record, *obey(order, customer, said, self.clock()))
         await self.flags.refresh()
         self.jobs.wake(Job(NOTICES, "send", said.place.address))
         return True

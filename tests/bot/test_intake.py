@@ -133,3 +133,14 @@ async def test_staff_block_a_cases_customer_and_unblock_by_id(bench):
         await bench.say("/unblock slack:ann", "sam", STAFF_CHAT)
         await bench.say("sorry")
     assert bench.channel.texts() == ["human", "sorry"]
+
+
+async def test_a_mistyped_order_is_explained_and_never_relayed_and_a_mention_names_a_person(bench):
+    async with bench.running(agent := OpensCase()) as service:
+        await bench.say("human")
+        for text in ("/block 42", "block @U77", "block the card first", "/pause for lunch"):
+            await bench.say(text, "sam", case_thread(bench))
+        assert [service.flags.blocks(person) for person in ("slack:ann", "42", "slack:U77")] == [False, False, True]
+        assert service.flags.paused
+    assert [event.said.text for event in agent.events[1:]] == ["block the card first"]
+    assert "by their id" in bench.channel.texts("STAFF")[1]

@@ -53,7 +53,10 @@ def build_channels(settings: Settings) -> "list[telegram.Telegram | slack.Slack]
         url, secret = settings.url("TELEGRAM_WEBHOOK_URL"), settings.get("TELEGRAM_WEBHOOK_SECRET")
         if url and not secret:
             raise Mistake("TELEGRAM_WEBHOOK_URL needs TELEGRAM_WEBHOOK_SECRET, or anyone could pose as Telegram.")
-        webhook = Webhook(url, secret) if url and secret else None
+        try:
+            webhook = Webhook(url, secret) if url and secret else None
+        except ValueError as error:
+            raise Mistake(f"TELEGRAM_WEBHOOK_SECRET: {error}") from None
         channels.append(Telegram(token, settings.url("TELEGRAM_API_URL"), webhook))
     app_token, signing_secret = settings.get("SLACK_APP_TOKEN"), settings.get("SLACK_SIGNING_SECRET")
     if token := settings.get("SLACK_BOT_TOKEN"):

@@ -50,6 +50,13 @@ async def test_a_second_process_is_refused_the_file_and_the_first_carries_on(wor
     assert all(json.loads(line)["level"] != "error" for line in first.log)
 
 
+async def test_a_webhook_secret_that_telegram_would_refuse_is_named(world):
+    server = world.server(**world.by_webhooks() | {"TELEGRAM_WEBHOOK_SECRET": "two words"})
+    await server.launch()
+    assert await server.ended() == 1
+    assert [line.partition(":")[0] for line in server.log] == ["TELEGRAM_WEBHOOK_SECRET"]
+
+
 @pytest.mark.parametrize("is_needed", [False, True])
 async def test_a_default_port_that_is_taken_stops_only_a_server_that_needs_it(world, is_needed):
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -11,7 +11,7 @@ from engine.model.wording import WORDING
 GRAMMAR_IGNORED = "failed to parse input"  # llama.cpp, when it could not compile a schema and went on without it
 
 _NAMES_FORMAT = re.compile(r"response.?format|json.?(?:schema|object|mode)|grammar|guided|structured.output|schema")
-_NOT_SUPPORTED = re.compile(r"unsupported|not (?:supported|permitted|allowed)|unknown|unrecogni[sz]ed|unexpected")
+_NOT_SUPPORTED = re.compile(r"unsupported|not (?:support|permitted|allowed)|unknown|unrecogni[sz]ed|unexpected|instead")
 _NEXT_FORMAT = {"json_schema": "json_object", "json_object": "none"}
 _OTHER_CAP = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 

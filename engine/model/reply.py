@@ -21,7 +21,7 @@ _THINKING_ENDS = re.compile(
     re.IGNORECASE,
 )
 THINKING_TAG = re.compile(f"{_THINKING_STARTS}|{_THINKING_ENDS.pattern}", re.IGNORECASE)
-_OBJECT_STARTS = r"""(?:\[\s*+)?\{\{?\s*+(?:["'“”‘}]|[\w-]++\s*+[:：]|/[/*]|\#|\Z)"""
+_OBJECT_STARTS = r"""(?:\[\s*+)?[{｛]\{?\s*+(?:["'“”‘„},]|\\n|[\w-]++\s*+[:：]|/[/*]|\#|\Z)"""
 _ENCODED_OBJECT_STARTS = r'"\{(?:\s|\\n)*+\\"'
 _LANDMARK = re.compile(
     rf"(?P<starts>{_THINKING_STARTS})|(?P<ends>{_THINKING_ENDS.pattern})|{_OBJECT_STARTS}|{_ENCODED_OBJECT_STARTS}",
@@ -29,6 +29,8 @@ _LANDMARK = re.compile(
 )
 _SEPARATORS = str.maketrans("", "", " _-\\")
 _ENVELOPES = {"arguments", "parameters", "input", "function", "properties", "data", "result", "response", "output"}
+_NOT_ENVELOPE = re.compile("example|error|previous|draft|wrong|invalid", re.IGNORECASE)
+_ADJOINING = re.compile("[ ,]*")
 
 
 def read_reply(raw: str, schema: Schema) -> dict[str, Any]:
@@ -70,12 +72,20 @@ def _values(raw: str, telling: set[str]) -> list[Any]:
                 values.append(reader.read())
             except Unusable as unusable:
                 failures.append((unusable, _folded(raw[landmark.start() : reader.at])))
+            else:
+                if _ADJOINING.fullmatch(raw, at, landmark.start()) and _spills_over(values[-2:], telling):
+                    raise Unusable("several")
             at = max(reader.at, landmark.start() + 1)
     for failure, words in failures:
         # Braces in prose are passed over. A broken answer is not, even beside a whole one.
         if failure.why in ("cut_off", "too_deep") or not (values and telling) or any(key in words for key in telling):
             raise failure
     return values
+
+
+def _spills_over(pair: list[Any], telling: set[str]) -> bool:
+    """An answer with another object right beside it, which may hold the rest of it."""
+    return [any(True for _ in _answers(value, telling)) for value in pair] == [True, False] and bool(pair[1])
 
 
 def _answers(value: Any, telling: set[str]) -> Iterator[dict[str, Any]]:
@@ -89,7 +99,7 @@ def _answers(value: Any, telling: set[str]) -> Iterator[dict[str, Any]]:
             yield value
         elif not _is_schema(value):
             for key, inner in value.items():
-                if len(value) == 1 or key in _ENVELOPES:
+                if key in _ENVELOPES or (len(value) == 1 and not _NOT_ENVELOPE.search(key)):
                     yield from _answers(inner, telling)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
@@ -21,7 +21,12 @@ from tasks import jsonio
 PROBLEMS_SHOWN = 5
 LONGEST_REPETITION = 500  # that llama.cpp is asked to put in a grammar
 
-_EMAIL = re.compile(r"[^\s@<>(),;:]{1,64}@(?:[\w-]{1,63}\.)+[\w-]{2,63}")
+# The library takes a lone "@" for an email address, and without further packages it lets the others pass unchecked.
+_SHAPES = {
+    "email": r"[^\s@<>(),;:]{1,64}@(?:[\w-]{1,63}\.)+[\w-]{2,63}",
+    "hostname": r"(?ai)(?=.{1,253}$)(?:(?!-)[a-z0-9-]{1,63}(?<!-)(?:\.|$))+",
+    "duration": r"(?a)P(?:\d+W|(?=.)(?:\d+Y)?(?:\d+M)?(?:\d+D)?(?:T(?=.)(?:\d+H)?(?:\d+M)?(?:\d+S)?)?)",
+}
 
 
 def _is_integer(_: object, value: object) -> bool:
@@ -40,11 +45,15 @@ def _pattern(validator: Any, pattern: Any, value: Any, _: object) -> Iterator[Va
         yield ValidationError(f"does not match {pattern}")
 
 
+def _has_shape(shape: re.Pattern[str], value: object) -> bool:
+    return not isinstance(value, str) or bool(shape.fullmatch(value))
+
+
 def _formats() -> FormatChecker:
     formats = FormatChecker(())
     formats.checkers.update(Draft202012Validator.FORMAT_CHECKER.checkers)
-    # The library's own check accepts a lone "@".
-    formats.checks("email")(lambda value: not isinstance(value, str) or bool(_EMAIL.fullmatch(value)))
+    for name, pattern in _SHAPES.items():
+        formats.checks(name)(partial(_has_shape, re.compile(pattern)))
     return formats
 
 

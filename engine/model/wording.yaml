@@ -15,6 +15,8 @@ too_long: it is longer than {limit} characters.
 too_deep: it is nested more than {limit} levels deep.
 duplicate: the key "{key}" appears twice with different values.
 number: "{number} is not a usable number."
+bare: "{token} is not a JSON value. Write a plain number, true, false, null, or text in quotation marks."
+left_out: a comment stands for something that was left out. Write all of it.
 surrogate: a \u escape is half of a character. Write the character itself.
 syntax: the JSON is broken at `{near}`.
 quotes: the quotation marks are unclear at `{near}`. Inside a string, write \".

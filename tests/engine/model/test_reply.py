@@ -40,6 +40,14 @@ def around(args):
         f"perhaps {WAIT}, or {{'action': no no</think>\n{PAY}",
         f"[THINK]{WAIT}[/THINK]{PAY}",
         f"<|channel|>analysis<|message|>{WAIT}<|end|><|channel|>final<|message|>{PAY}",
+        f'<think mode="deep">{WAIT}</think>{PAY}',
+        f"<|begin_of_thought|>{WAIT}<|end_of_thought|><|begin_of_solution|>{PAY}<|end_of_solution|>",
+        f"<|START_THINKING|>{WAIT}<|END_THINKING|>{PAY}",
+        f"<|channel>thought\n{WAIT}<channel|>{PAY}",
+        f"analysisPerhaps {WAIT}assistantfinal{PAY}",
+        PAY.replace("{", "｛").replace("}", "｝"),
+        PAY.replace(" ", "\\n"),
+        '{, "action" = "pay"; "with_args" => {"sum": 19.90,, <!-- euros -->}}',
         f"{PAY}\n{PAY}",
         f"[{PAY}]",
         f"<tool_call>{PAY}</tool_call>",
@@ -80,6 +88,12 @@ def test_the_object_is_found_whatever_surrounds_it(raw):
         ('["a", "b"', ["a", "b"]),
         ('["a"\n"b"]', ["a", "b"]),
         (r'"\d+\.\d+"', r"\d+\.\d+"),
+        ('"""one "two"\nthree"""', 'one "two"\nthree'),
+        ("„offen“", "offen"),
+        ('["a", ",", "v"]', ["a", ",", "v"]),
+        ('"v"', "v"),
+        ("30 // 30 days\n", 30),
+        (r'"C:\Users\user"', r"C:\Users\user"),
         ("late delivery", "late delivery"),
         ("None", None),
         ("12_000", 12000),
@@ -116,15 +130,23 @@ def test_a_slip_with_one_meaning_is_read_as_meant(written, meant):
         (around('"sum": 1, "sum": 2'), "twice"),
         (around('"sum": 1,250.75'), "broken"),
         (around('"sum": 2 * 3'), "broken"),
-        (around('"sum": 10-3'), "number"),
+        (around('"sum": 10-3'), "not a JSON value"),
         (around('"sum": 12 EUR'), "broken"),
         (around('"sum": null or 5'), "broken"),
         (around('"ids": [[1, 2]'), "broken"),
         (around(r'"text": "\$5"'), "backslash"),
         (around('"sum": NaN'), "NaN"),
-        (around('"sum": -Infinity'), "number"),
+        (around('"sum": -Infinity'), "not a JSON value"),
         (around('"sum": 1e999999999'), "number"),
-        (around('"sum": ...'), "number"),
+        *((around(f'"v": {bare}'), "not a JSON value") for bare in ("...", "string", "no", "ture", "5k", "order.sum")),
+        *((around(f'"v": {bare}\n'), "broken") for bare in ("v", "10 // 3", "Order #12", "C#", "[1,000]")),
+        *((around(f'"v": "{text}"'), "backslash") for text in (r"\U0001F600", r"\u{1F600}", r"\u00e", r"\351")),
+        *((f"{tag}perhaps {PAY}", "never ended") for tag in ("<|START_THINKING|>", "<inner_monologue>")),
+        (around('"ids": [1, 2 /* ... */]'), "left out"),
+        (around('"ids": [1, 2,\n// 40 more rows\n]'), "left out"),
+        (around('"steps": ["Press "Save", "Close" next"]'), "broken"),
+        (f'{WAIT}, {{"sum": 5}}', "more than one"),
+        (f'{{"bad_example": {PAY}}}', "required"),
         (around('"text": "a" + "b"'), "broken"),
         (around(r'"path": "E:\Mail\new"'), "backslash"),
         (around(r'"text": "\ud83d"'), "half of a character"),
@@ -171,6 +193,10 @@ def random_value(dice, depth=3):
     kinds = [text, text, lambda: dice.choice([True, None, -3, 10**30, Decimal("0.10"), Decimal("1.5E+40")])]
     kinds += [inner, lambda: {text(): value for value in inner()}] if depth else []
     return dice.choice(kinds)()
+
+
+def test_underscores_escaped_as_in_markdown_are_read_in_values_too():
+    assert read_reply(r'{"action": "pay", "with\_args": {"why": "wrong\_item"}}', STEP) == step(why="wrong_item")
 
 
 def test_valid_json_is_never_altered():

@@ -63,3 +63,11 @@ def test_fenced_text_is_cut_and_otherwise_kept():
 
 def test_chinese_and_digits_count_for_more_tokens_than_english_letters():
     assert count_tokens("退" * 100) > count_tokens("7" * 100) > count_tokens("a" * 100) >= 25
+
+
+@pytest.mark.parametrize(
+    ("name", "good", "bad"), [("hostname", "db-1.example.com", "my -host"), ("duration", "P1DT2H", "PT")]
+)
+def test_hostnames_and_durations_are_checked(name, good, bad):
+    schema = Schema({"format": name}, name)
+    assert schema.fits(good) and not schema.fits(bad)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from engine.model import Schema
@@ -43,8 +44,11 @@ class Contract:
                 "next_state": {},
             },
         }
-        wire = [_exactly(*action) for action in {**actions, **(narrowed or {})}.items()]
-        self.schema = Schema(envelope, "step", wire={"anyOf": wire})
+        wire: dict[str, Any] = {"anyOf": [_exactly(*action) for action in {**actions, **(narrowed or {})}.items()]}
+        for params, key in product(actions.values(), ("$defs", "definitions")):
+            if key in params:  # references to these start from the root
+                wire[key] = wire.get(key, {}) | params[key]
+        self.schema = Schema(envelope, "step", wire=wire)
 
     def problem(self, value: dict[str, Any]) -> str | None:
         """What is wrong with the parameters of a step that fits `schema`."""
@@ -63,7 +67,7 @@ def _exactly(action: str, params: dict[str, Any]) -> dict[str, Any]:
     """One action's whole step, for servers that constrain their decoding.
 
     A grammar puts required keys first, so all are required, in the template's order. A weak model would go on
-    thinking until it is cut off, so the thought has a limit.
+    thinking until it is cut off, so the thought has a limit, and notes cannot nest.
     """
     return {
         "type": "object",
@@ -71,7 +75,7 @@ def _exactly(action: str, params: dict[str, Any]) -> dict[str, Any]:
             "thought": {"type": "string", "maxLength": THOUGHT_CHARS},
             "action_type": {"enum": [action]},
             "action_param": params,
-            "memory": {"type": "object"},
+            "memory": {"type": "object", "additionalProperties": {"type": ["string", "number", "boolean", "null"]}},
             "next_state": {"enum": ["SEARCHING", "NEED_INFO", "CONFIRMING", "DONE"]},
         },
         "required": list(ENVELOPE),

@@ -1,6 +1,6 @@
 """Read-only calls that a desk offers to the model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +12,7 @@ from engine.turn import Turn
 from tasks import jsonio
 from tasks.calls import Offer
 from tasks.expressions import ExpressionError, fill
-from tasks.values import Value, accept, read, typed
+from tasks.values import Context, Value, accept, read, traces, typed
 
 
 @dataclass
@@ -20,6 +20,7 @@ class OfferedCall:
     name: str
     offer: Offer
     turn: Turn
+    evidence: list[tuple[str, Context]]  # the person's words, and what any of these calls has returned
     results: list[str] = field(default_factory=list)
 
     @property
@@ -52,10 +53,15 @@ class OfferedCall:
             reading = read(each, given, context) if isinstance(given, str) else accept(each, given, context)
             if not isinstance(reading, Value):
                 return Result("error", words["bad_value"].format(name=name, type=each.type))
+            is_filled_in = each.type in ("code", "email") and params.get(name) is not None
+            if is_filled_in and not traces(each, reading.stored, self.evidence):
+                return Result("refused", words["untraced"].format(name=name))
             arguments[name] = typed(each, reading.stored)
         try:
             variables = turn.variables() | arguments
-            found = await turn.rulebook.look_up(self.name, arguments, "result", self.offer.owned_if, variables)
+            found = await turn.rulebook.look_up(
+                self.name, arguments, "result", self.offer.owned_if, variables, turn.log
+            )
         except (CallFailed, ExpressionError) as error:
             turn.log("fault", call=self.name, reason=str(error))
             return Result("error", words["call_failed"])
@@ -63,15 +69,17 @@ class OfferedCall:
             turn.session.misses += bool(self.offer.owned_if)
             return Result("ok", words["not_found"])
         self.results.append(jsonio.dumps(found))
+        self.evidence.append((self.results[-1], context))
         return Result("ok", self.results[-1])
 
 
-def offered_calls(turn: Turn) -> list[OfferedCall]:
+def offered_calls(turn: Turn, said: Sequence[tuple[str, Context]]) -> list[OfferedCall]:
     """Those that this chat may use. Owned data is for private chats only."""
     offers = {name: call.offer for name, call in turn.desk.calls.items() if call.offer}
     readers = audiences_of(turn.desk, turn.person, turn.place) if offers else []
+    evidence = [*said, *((receipt.text, turn.context()) for receipt in turn.session.receipts)]
     return [
-        OfferedCall(name, offer, turn)
+        OfferedCall(name, offer, turn, evidence)
         for name, offer in offers.items()
         if is_for(offer.for_, readers) and (turn.place.private or not offer.owned_if)
     ]

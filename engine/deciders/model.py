@@ -1,29 +1,26 @@
 """The model as decider: brief it, run the loop, and ground its closing step."""
 
 import asyncio
-from collections.abc import Sequence
 from typing import Any
 
 from engine.actions import WebReader, research
 from engine.actions.action import Found, Toolbox
 from engine.actions.offered import offered_calls
-from engine.deciders import decisions
 from engine.deciders.briefing import brief
+from engine.deciders.closing import Seen, closing
 from engine.deciders.decisions import Decision, Heard, Request
-from engine.deciders.grounding import Evidence, ground, tidy, without_claims
+from engine.deciders.grounding import Evidence, ground
+from engine.deciders.prose import tidy
 from engine.deciders.steps import allowed_now, contract_for, fields_of, objection
 from engine.forms.filling import Answers
 from engine.knowledge import Knowledge
 from engine.loop import Budget, GaveUp, think
 from engine.memory import merged
 from engine.model import Model
-from engine.step import Step
 from engine.turn import Turn
 
 NEAREST_TASKS = 8
 NEAREST_PASSAGES = 3
-MAX_OPTIONS = 8
-OPTION_CHARS = 60
 
 
 class ModelDecider:
@@ -44,7 +41,8 @@ class ModelDecider:
         nearest = await self.knowledge.nearest_tasks(heard.text, turn.scope, NEAREST_TASKS)
         at_hand = [each.task for each in (*session.forms, *session.confirmed, session.record) if each]
         tasks = [turn.task_named(name) for name in dict.fromkeys(at_hand + nearest) if name in turn.scope.tasks]
-        offered = offered_calls(turn)
+        said = _said(turn, heard)
+        offered = offered_calls(turn, said)
         toolbox = Toolbox([*research(self.knowledge, turn.scope, self.web, heard.day), *offered], limits)
         schemas = toolbox.schemas()
         extra = [call.describe() for call in offered]
@@ -57,15 +55,13 @@ class ModelDecider:
         if isinstance(step, GaveUp):
             return step
 
-        session.memory = merged(session.memory, step.memory, str)
         found = {each.article: Found(each.article, each.title, each.url) for each in passages} | toolbox.found
         looked_up = [result for call in offered for result in call.results]
-        if step.action == "run_task":
-            return await self._request(
-                turn, heard, step.params, [*_said(turn, heard), *((text, turn.context()) for text in looked_up)]
-            )
-        sources = [*(each.text for each in passages), *step.read.values(), *(each.url or "" for each in found.values())]
-        return _closing(turn, heard, step, found, sources, bool(looked_up))
+        seen = Seen([each.text for each in passages], step.read, found, bool(looked_up), [text for text, _ in said])
+        session.memory = merged(session.memory, step.memory, lambda note: tidy(note, [*seen.said, *seen.sources()]))
+        if step.action != "run_task":
+            return closing(turn, heard, step, seen)
+        return await self._request(turn, heard, step.params, [*said, *((text, turn.context()) for text in looked_up)])
 
     async def _request(self, turn: Turn, heard: Heard, params: dict[str, Any], evidence: Evidence) -> Request:
         async def answers(request: dict[str, Any], shown: dict[str, Any]) -> Answers:
@@ -82,33 +78,3 @@ def _said(turn: Turn, heard: Heard) -> Evidence:
     """The person's own words, newest first."""
     earlier = (line for line in reversed(turn.session.history) if line.who == "person" and line.text != heard.text)
     return [(heard.text, turn.context(heard.day)), *((line.text, turn.context(line.day)) for line in earlier)]
-
-
-def _closing(
-    turn: Turn, heard: Heard, step: Step, found: dict[str, Found], sources: Sequence[str], looked_up: bool
-) -> Decision:
-    params = step.params
-    match step.action:
-        case "cancel_task":
-            return decisions.Cancel()
-        case "handoff":
-            return decisions.HandOff(
-                tidy(params["reason"], sources)[:500], params.get("team"), bool(params.get("urgent"))
-            )
-        case "need_more_input":
-            words = turn.words("need_more") + "".join(f"\n• {each}" for each in params["missing"])
-        case _:
-            words = params.get("answer" if step.action == "finish" else "question", "")
-
-    text = tidy(words, sources)
-    if not looked_up and (honest := without_claims(text, turn.wording)) != text:
-        return decisions.FalseClaim(honest)
-    if step.action != "finish":
-        options = (tidy(option, sources)[:OPTION_CHARS] for option in params.get("options") or ())
-        return decisions.Question(text, tuple(dict.fromkeys(filter(None, options)))[:MAX_OPTIONS])
-    cited = tuple(found[name] for name in dict.fromkeys(params.get("sources") or ()) if name in found)
-    if text and (cited or looked_up):
-        return decisions.Reply(text, cited)
-    if text and (params.get("small_talk") or "compute" in step.read or turn.wording.small_talk(heard.text)):
-        return decisions.SmallTalk(text)
-    return decisions.NoAnswer(text)

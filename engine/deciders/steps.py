@@ -14,6 +14,7 @@ from tasks import jsonio
 from tasks.task import Task
 
 MAX_QUEUED = 4
+COPIED_CHARS = 25  # so much of a worked example is no coincidence
 TASKS_NAMED = 20  # in an objection
 
 _STEP_TEXT = re.compile(r"""["'](action_type|action_param|thought)["']\s*:|\A\s*(```json|\{\s*")""")
@@ -81,9 +82,15 @@ def objection(turn: Turn, step: Step) -> str | None:
     if step.action == "run_task":
         requests = (step.params, *(step.params.get("then") or ()))
         return next((problem for request in requests for problem in _problems(turn, request)), None)
-    texts = [text for value in step.params.values() for text in (value if isinstance(value, list) else [value])]
-    leaks = (_STEP_TEXT.search(text) or THINKING_TAG.search(text) for text in texts if isinstance(text, str))
-    return _said("not_prose") if step.action in CLOSING and any(leaks) else None
+    if step.action not in CLOSING:
+        return None
+    values = (each for value in step.params.values() for each in (value if isinstance(value, list) else [value]))
+    for text in (value for value in values if isinstance(value, str)):
+        if _STEP_TEXT.search(text) or THINKING_TAG.search(text):
+            return _said("not_prose")
+        if len(text) >= COPIED_CHARS and text in prompt_data("chat")["examples"]:
+            return _said("copied")
+    return None
 
 
 def _problems(turn: Turn, request: Mapping[str, Any]) -> Iterator[str]:

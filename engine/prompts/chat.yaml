@@ -72,4 +72,5 @@ objections:
   unknown_task: "There is no task `{task}`. Use one of: {tasks}."
   unknown_field: "`{task}` has no field `{field}`. Its fields are: {fields}."
   not_plain: "The field `{field}` takes one plain value, not a list or an object."
+  copied: That is from the hotel's examples. Reply to the new message, from this desk's own tasks and articles.
   not_prose: "The text for the person must be plain sentences, with no JSON or reasoning in it."

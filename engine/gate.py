@@ -10,7 +10,7 @@ from engine.events import Person, Said
 from engine.forms.cards import end_review, is_void, tell_reviewers, withdraw
 from engine.forms.filling import advance, bring_forward, carry_on
 from engine.ports import Resolve
-from engine.session import Card, Form, Review
+from engine.session import MAX_CONFIRMED, Card, Form, Review
 from engine.staff.reviews import ask_approval, turn_down, wake_review
 from engine.states import On, State
 from engine.turn import Turn
@@ -40,6 +40,9 @@ async def consent(turn: Turn, form: Form, card: Card, by: Person, how: Literal["
         turn.say(turn.words(why))
         bring_forward(turn, form)
         await advance(turn)
+        return
+    if len(turn.session.confirmed) >= MAX_CONFIRMED:
+        turn.say(turn.words("too_many_waiting"), turn.ask_team())
         return
 
     turn.log("consent", proposal=proposal.id, by=by.id, how=how)

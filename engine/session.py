@@ -13,6 +13,7 @@ from engine.states import State
 MAX_LINES = 24
 MAX_LINE_CHARS = 1_000
 MAX_FORMS = 6
+MAX_CONFIRMED = 20
 MAX_FILES = 20
 MAX_RECEIPTS = 3
 

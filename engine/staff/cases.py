@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.events import Person
 from engine.forms.cards import Rows, close, end_review, transcript
 from engine.messages import Button, Content, Rewrite, new_id
-from engine.session import ByStaff, Case, Chase, Form
+from engine.session import ByStaff, Case, Chase, Form, Line, clipped
 from engine.staff.chasing import lapse_time, remind, start_chase, when_back
 from engine.staff.dossier import field_rows, labelled, last_answer, requests_so_far, staff_title, summary, who_rows
 from engine.staff.relaying import announce, keep_staff_posted
@@ -35,7 +35,7 @@ def hand_off(
     if session.case:
         _add_to_case(turn, session.case, team, rows, urgent)
     else:
-        _open_case(turn, team, rows, urgent, about_a_form=bool(forms))
+        _open_case(turn, team, rows, urgent, asked=reason == turn.staff_words("reason_asked"))
     turn.log("handoff", team=team, reason=reason, urgent=urgent)
 
 
@@ -88,12 +88,13 @@ def let_go(turn: Turn) -> None:
         end_review(turn, form, status)
 
 
-def _open_case(turn: Turn, team: str, rows: Rows, urgent: bool, about_a_form: bool) -> None:
+def _open_case(turn: Turn, team: str, rows: Rows, urgent: bool, asked: bool) -> None:
+    """Someone who has `asked` gives no reason, but what the bot had just told them often is one."""
     session, case_id = turn.session, new_id()
     background = labelled(
         turn,
         summary=summary(turn) or "—",
-        last_answer=None if about_a_form else last_answer(turn),
+        last_answer=last_answer(turn) if asked else None,
         earlier="\n".join(requests_so_far(turn, turn.desk.profile.languages[0])),
     )
     rows = (*rows, *_urgency(turn, urgent), *who_rows(turn), *background)
@@ -141,7 +142,9 @@ def _urgency(turn: Turn, urgent: bool) -> Rows:
 
 def _post_transcript(turn: Turn, case: Case) -> None:
     session = turn.session
-    content = Content(transcript(turn, session.history), turn.staff_words("transcript"))
+    in_full = {clipped(line.text): line.text for line in turn.lines}  # the history keeps only the start of a long one
+    lines = [Line(line.who, in_full.get(line.text, line.text)) for line in session.history]
+    content = Content(transcript(turn, lines), turn.staff_words("transcript"))
     if session.history or session.files:
         turn.tell_staff(case.chase.team, case.id, content, session.files)
     turn.lines, session.files = [], []

@@ -2,6 +2,7 @@
 
 from babel import Locale
 
+from engine.consent import is_plain_yes
 from engine.forms.cards import Rows, hanging, rows_of
 from engine.session import Form
 from engine.states import State
@@ -37,7 +38,7 @@ def who_rows(turn: Turn) -> Rows:
 def summary(turn: Turn) -> str:
     """In the person's own words: how they began since their last request or case ended, and the latest."""
     typed = (line.text for line in turn.session.history if line.ref)
-    quotes = [_quoted(text) for text in typed if not turn.wording.says_only("human", text)]
+    quotes = [_quoted(text) for text in typed if not (is_plain_yes(text) or turn.wording.says_only("human", text))]
     return " / ".join([*quotes[:1], *quotes[1:][1 - SUMMARY_QUOTES :]])
 
 

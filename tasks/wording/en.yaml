@@ -59,6 +59,9 @@ forgotten: I've erased your conversations.
 # Forms
 ask_field: "Please tell me: {label}"
 ask_twice: I need this to go on.
+hint_date: Please name one day, such as Friday or 5 March.
+hint_number: Please write it in figures.
+is_that_your_answer: "Shall I put that down as your answer ({label})?"
 still_need: "I still need this from you: {label}."
 still_need_again: "When you're ready, one thing is still missing: {label}."
 which_value: "{label}: which do you mean?"
@@ -142,6 +145,7 @@ unknown: ⚠️ I can't tell yet whether that went through.
 unknown_team: There's no need to send it again. I've asked the team to check.
 unknown_no_team: Please don't send it again. I'll tell you here once it has been checked.
 still_unknown: "Your earlier request ({title}) is still being checked, so I can't start another one yet."
+too_many_waiting: Too many of your requests are still waiting, so I haven't submitted this one. Please try again once some are settled.
 needs_approval: ⏳ This needs a person's approval. Nothing has been carried out yet.
 needs_another_approval: ⏳ This needs one more approval. Nothing has been carried out yet.
 will_tell: I'll tell you here once it is decided.
@@ -235,7 +239,7 @@ button_resume: Carry on
 button_retry: Try again
 button_skip: Skip
 button_as_above: What I wrote above
-button_my_answer: That was my answer
+button_my_answer: Yes, that is my answer
 button_stop: "Drop this request: {title}"
 button_replace: Change it
 button_another: Make another
@@ -272,7 +276,7 @@ phrases:
   undo: ['((no|wait|can you|could you|i want to) )*(undo|revert|reverse|take back)( (it|that|this))?', 'i didnt mean to( do that| confirm)?', 'that was a mistake']
   news: ['((hi|hello) )?((is|are) there )?any (news|updates?|progress)( yet)?( on (this|that|it|my (ticket|case|request)))?', 'whats the status( of my (ticket|case|request))?', 'did (it|that) (go through|work)', 'status']
   no_idea: ['(i have |ive )?(no idea|no clue)', '(i )?(really |still )?(dont|do not) (know|remember|have (it|one|that))', '(i )?(still )?(cant|cannot|can not) (find|remember)( it| that)?', '(im )?not sure', 'dunno', 'idk']
-  pause: ['(hold|hang) on( a (sec|second|moment|minute|min))?', '(wait|((wait|give me|gimme) )?(a|one|1) (sec|second|moment|minute|min|mo))', '((hold on|hang on|wait|one sec) )?(let me|lemme|i need to|i have to|ill|i will) (check|think|look|see|find (it|out)|ask)( (about it|it over|for it|that|first|again))?', 'brb', 'not yet', 'maybe later']
+  pause: ['((yes|no) )*(hold|hang) on( a (sec|second|moment|minute|min))?', '((yes|no) )*(wait|((wait|give me|gimme) )?(a|one|1) (sec|second|moment|minute|min|mo))', '((hold on|hang on|wait|one sec) )?(let me|lemme|i need to|i have to|ill|i will) (check|think|look|see|find (it|out)|ask)( (about it|it over|for it|that|first|again))?', 'brb', 'not yet', 'maybe later']
   upset: ['((you are|youre|your|ur|this is|this bot is|thats|that is) )?(really |completely |totally )?(useless|ridiculous|stupid|dumb|a joke|no help|not helping|not helpful|terrible|rubbish)( bot)?', 'wtf', 'ugh+', 'you (dont|do not) understand( me)?', '(no )?(thats|that is) not what i (asked|meant|said)']
   question: ['(how|what|whats|when|where|wheres|why|who|which) .+', '(do|does|did|is|are|can|could|will|would) (you|i|it|there|we|my|the|they) .+']
   # These are searched for anywhere in a text.

@@ -56,6 +56,9 @@ forgotten: He borrado tus conversaciones.
 
 ask_field: "Indícame, por favor: {label}"
 ask_twice: Lo necesito para continuar.
+hint_date: Dime un día concreto, como el viernes o el 5 de marzo.
+hint_number: Escríbelo en cifras, por favor.
+is_that_your_answer: "¿Lo anoto como tu respuesta ({label})?"
 still_need: "Todavía necesito este dato: {label}."
 still_need_again: "Cuando puedas, aún falta un dato: {label}."
 which_value: "{label}: ¿a cuál te refieres?"
@@ -137,6 +140,7 @@ unknown: ⚠️ Todavía no sé si se ha completado.
 unknown_team: No hace falta que lo envíes otra vez. He pedido al equipo que lo compruebe.
 unknown_no_team: No lo envíes otra vez, por favor. Te avisaré aquí cuando se haya comprobado.
 still_unknown: "Tu solicitud anterior ({title}) aún se está comprobando, así que todavía no puedo abrir otra."
+too_many_waiting: Tienes demasiadas solicitudes pendientes, así que no he enviado esta. Inténtalo de nuevo cuando se resuelva alguna.
 needs_approval: ⏳ Esto necesita la aprobación de una persona. Todavía no se ha hecho nada.
 needs_another_approval: ⏳ Hace falta una aprobación más. Todavía no se ha hecho nada.
 will_tell: Te avisaré aquí cuando se decida.
@@ -227,7 +231,7 @@ button_resume: Seguir
 button_retry: Reintentar
 button_skip: Omitir
 button_as_above: Lo que escribí arriba
-button_my_answer: Esa era mi respuesta
+button_my_answer: Sí, es mi respuesta
 button_stop: "Descartar esta solicitud: {title}"
 button_replace: Cambiarla
 button_another: Hacer otra
@@ -262,7 +266,7 @@ phrases:
   undo: ['((no|espera|puedes|quiero) )*(deshazlo|deshacer(lo)?|deshaz eso|reviertelo|revertir(lo)?)', '(fue|ha sido) un error']
   news: ['(hola )?(hay )?(alguna )?(novedad|novedades|noticia|noticias)( (de|sobre) mi (caso|solicitud|ticket))?', 'como va mi (caso|solicitud|ticket)']
   no_idea: ['(no tengo )?ni idea', 'no (lo |la )?(se|recuerdo|encuentro|tengo)', 'no me acuerdo', 'no estoy segur[oa]']
-  pause: ['(espera|espere|(espera |espere |dame )?un (momento|momentito|segundo|minuto))( que lo (miro|busco))?', '(dejame|deja que lo|voy a|tengo que) (ver|mirar|pensar|buscar|comprobar|mire|piense|busque)(lo)?', 'me lo (pienso|pensare|voy a pensar)', '(todavia|aun) no']
+  pause: ['((si|no) )*(espera|espere|(espera |espere |dame )?un (momento|momentito|segundo|minuto))( que lo (miro|busco))?', '(dejame|deja que lo|voy a|tengo que) (ver|mirar|pensar|buscar|comprobar|mire|piense|busque)(lo)?', 'me lo (pienso|pensare|voy a pensar)', '(todavia|aun) no']
   upset: ['(eres|esto es|que) (un |una )?(inutil|ridiculo|desastre|broma|verguenza)', 'no (sirves|sirve)( para nada| de nada)?', 'no (me )?entiendes( nada)?', 'no es (eso|lo que (he preguntado|pregunte))']
   question: ['(cuanto|cuanta|cuantos|cuantas|cuando|donde|cual|quien|por que|puedo|se puede) .+']
   correction: ['\b(perdona?|pero|solo|quise decir|queria decir|en vez|en lugar|mejor|cambia\w*|espera|equivoque)\b', '\b(mal|incorrect[oa])\b']

@@ -86,6 +86,7 @@ async def test_a_write_that_comes_to_need_approval_after_its_card_waits_for_it(o
     assert len(office.shop.refunds) == 1
 
 
+@both_ways
 async def test_earlier_refunds_count_and_a_fooled_model_skips_nothing(office, model):
     office.order["refunded"] += 180
     model.will(step("run_task", task="refund", fields={"order_id": "K-204", "amount": "60"}) | {"next_state": "DONE"})
@@ -178,6 +179,18 @@ async def test_an_old_offer_to_change_a_request_dies_with_its_approval(office):
     await office.omar.press("Approve")
     await office.customer.press("Change it")
     assert "no longer active" in office.customer.whisper
+
+
+async def test_one_person_cannot_pile_up_requests_without_end(office, monkeypatch):
+    monkeypatch.setattr("engine.gate.MAX_CONFIRMED", 1)
+    await office.open()
+    await ask(office)
+    office.shop.add_order("K-300", office.customer.address, refundable="900")
+    await office.customer.say("refund K-300, 400 euros")
+    await office.customer.press("Make another")
+    assert "Too many" in await office.customer.press("Confirm")
+    await office.omar.press("Decline")
+    assert "needs a person's approval" in await office.customer.press("Confirm")
 
 
 async def test_an_approval_outlives_a_hand_off(office):

@@ -191,7 +191,8 @@ async def test_a_forgotten_case_does_not_mute_the_bot_for_ever(office):
 async def test_a_case_too_long_for_one_message_still_works(office, model):
     model.will(step("handoff", reason="a long story " * 400))
     await office.open()
-    await office.customer.say("it all began in spring " * 170)
+    await office.customer.say("it all began in spring " * 170 + "and ended today")
+    assert "and ended today" in text_of(office.workshop.messages)
     await office.mia.press("Take")
     await office.mia.say("Hello", under=office.workshop.messages[0])
     await office.mia.press("Close")

@@ -89,6 +89,7 @@ async def test_a_task_and_a_rule_each_hand_off_to_the_team_that_they_name(office
     assert threads_in(office.workshop) == 1
 
 
+@both_ways
 async def test_a_model_can_hand_off_as_urgent_and_staff_see_what_came_before(office, model):
     model.will(
         step("finish", answer="Hello!", small_talk=True),
@@ -113,6 +114,7 @@ async def test_repeated_misunderstanding_hands_off_once_and_close_starts_afresh(
     assert threads_in(office.workshop) == 1
 
 
+@both_ways
 async def test_a_waiting_case_leaves_the_bot_helping_and_staff_informed(office):
     await office.open()
     await office.customer.say("/human")

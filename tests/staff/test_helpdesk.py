@@ -6,8 +6,8 @@ import pytest
 
 from tasks import bundled, jsonio
 from tests.fakes.serving import frontdesk
-from tests.fakes.tickets import Jira, Zendesk
-from tests.staff.office import BIKE_SHOP, text_of, with_button
+from tests.fakes.tickets import Chatwoot, GitHub, Jira, Zammad, Zendesk
+from tests.staff.office import both_ways, text_of, with_button
 
 TICKETS_AT_THE_SHOP = """
 connections:
@@ -18,6 +18,7 @@ calls:
     post: /tickets
     json: {subject: "{{ summary }}", category: "{{ category }}", priority: "{{ priority }}", from: "{{ requester }}",
            details: "{{ details }}"}
+    reference: id
 """
 
 
@@ -33,6 +34,7 @@ async def open_helpdesk(office, **files):
     )
 
 
+@both_ways
 async def test_a_ticket_is_the_askers_whatever_colleagues_press_or_say(office):
     await open_helpdesk(office, **{"calls.yaml": TICKETS_AT_THE_SHOP})
     room = office.slack.room("C0HELP")
@@ -75,22 +77,34 @@ async def test_access_is_filed_once_somebody_else_approves_and_the_password_goes
     assert room.messages == []
 
 
-@pytest.mark.parametrize(("recipe", "kind", "reference"), [("zendesk", Zendesk, "35436"), ("jira", Jira, "IT-88")])
-async def test_a_recipe_files_one_ticket_from_a_chat_though_its_answer_is_lost(office, recipe, kind, reference):
-    task = (BIKE_SHOP / "tasks/repair.yaml").read_text(encoding="utf-8").replace("result.id", "result.reference")
+@pytest.mark.parametrize(
+    ("recipe", "kind", "reference"),
+    [
+        ("zendesk", Zendesk, "35436"),
+        ("jira", Jira, "IT-88"),
+        ("jira_service_management", Jira, "IT-88"),
+        ("zammad", Zammad, "22019"),
+        ("github", GitHub, "1347"),
+        ("chatwoot", Chatwoot, "301"),
+    ],
+)
+async def test_the_helpdesk_files_its_ticket_through_any_recipe(office, recipe, kind, reference):
     calls = (bundled.folder("recipes") / f"{recipe}.yaml").read_text(encoding="utf-8")
     async with kind() as system:
         office.environ |= system.environ
-        await office.open(
-            without=("refund.yaml", "membership.yaml"), files={"calls.yaml": calls, "tasks/repair.yaml": task}
-        )
+        await open_helpdesk(office, **{"calls.yaml": calls})
         await office.service.agent.caller.probe()  # Zendesk's token is fetched before the fault
         employee = office.person(office.slack, 20, email="eva@spoke.example")
-        await employee.say("book a repair, the chain keeps slipping")
-        system.fail("drop", after_work=True)
-        assert f"Booked as {reference}." in await employee.press("Confirm")
+        await employee.say("please open a ticket")
+        await employee.say("nothing lights up")
+        await employee.press("Hardware")
+        if recipe != "jira_service_management":  # which has no way to find a request again
+            system.fail("drop", after_work=True)
+        assert f"Filed as {reference}," in await employee.press("Confirm")
     [ticket] = system.tickets
-    assert all(words in jsonio.dumps(ticket) for words in ("Part: Chain", "keeps slipping", "eva@spoke.example"))
+    assert all(
+        words in jsonio.dumps(ticket) for words in ("nothing lights up", "Category: Hardware", "Priority: Normal")
+    )
 
 
 async def test_staff_can_be_played_in_the_terminal(office):

@@ -58,6 +58,7 @@ async def test_relinking_voids_a_card_and_a_request_for_approval(office):
     assert "out of date" in card.text
 
 
+@both_ways
 async def test_somebody_elses_order_reads_as_missing_and_three_misses_fetch_staff(office):
     office.shop.add_order("K-777", "telegram:9", status="with the neighbour")
     await office.open()

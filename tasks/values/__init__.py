@@ -1,5 +1,7 @@
 """Field values, read by code from what people type in English, Chinese or Spanish."""
 
+from tasks.values.choices import position
+from tasks.values.corrections import amended
 from tasks.values.display import json_schema, show, show_date, show_money, typed
 from tasks.values.fields import MAX_TEXT_CHARS, accept, exactly, read, resolve_date, traces
 from tasks.values.forms import find
@@ -14,9 +16,11 @@ __all__ = [
     "Stored",
     "Value",
     "accept",
+    "amended",
     "exactly",
     "find",
     "json_schema",
+    "position",
     "read",
     "resolve_date",
     "show",

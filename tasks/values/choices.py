@@ -55,14 +55,21 @@ def mentions(field: Field, message: Message, context: Context) -> Iterator[Menti
 
 def by_position(field: Field, message: Message) -> Value | None:
     """The option meant by `2`, `the second one` or `第二个`, unless the options are numbers themselves."""
-    said = [token for token in message.tokens if not token.roles.keys() & {"filler", "nth", "option", "light"}]
+    if any(text[:1].isdigit() for label in field.options.values() for text in spellings(label)):
+        return None
+    place = position(message.text, len(field.options))
+    return Value(list(field.options)[place - 1]) if place else None
+
+
+def position(text: str, count: int) -> int | None:
+    """The place in a list of `count` things, from 1, that the text names and nothing besides."""
+    said = [token for token in scan(text).tokens if not token.roles.keys() & {"filler", "nth", "option", "light"}]
     if len(said) == 2 and said[1].text == "one":
         del said[1]
-    if len(said) != 1 or any(text[:1].isdigit() for label in field.options.values() for text in spellings(label)):
+    if len(said) != 1:
         return None
-    keys = list(field.options)
-    position = len(keys) if "final" in said[0].roles else said[0].roles.get("day", 0)
-    return Value(keys[position - 1]) if 1 <= position <= len(keys) else None
+    place: int = count if "final" in said[0].roles else said[0].roles.get("day", 0)
+    return place if 1 <= place <= count else None
 
 
 def answer_mentions(field: Field, message: Message, context: Context) -> Iterator[Mention]:

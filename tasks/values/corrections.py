@@ -1,14 +1,19 @@
 """Which of the values in a message the person means, and which they deny or take back."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from operator import attrgetter
 
 from tasks.values.message import Message, Token
 from tasks.values.reading import Evidence, Mention
+from tasks.values.spelling import normalise
 
 _REACH = 4  # tokens
 _START = attrgetter("start")
+_WITH_DIGIT = re.compile(r"(?<![A-Za-z0-9-])[A-Za-z]{0,3}[0-9][A-Za-z0-9-]*")
+_A_NAME = re.compile(r"[ ,][A-ZÀ-Þ][a-zß-ÿ]")
+_MAX_AMENDMENT_CHARS = 40
 
 
 def standing(mentions: list[Mention], message: Message, described: bool) -> list[Mention]:
@@ -29,6 +34,21 @@ def standing(mentions: list[Mention], message: Message, described: bool) -> list
     if corrected and len(kept) == 1 and kept[0].evidence is Evidence.LIKELY:  # "not 30 EUR, 20"
         return [kept[0]._replace(evidence=Evidence.SURE)]
     return kept
+
+
+def amended(text: str, correction: str) -> str | None:
+    """The text with one marking changed, as "no, flat 3B" changes "Mayor 5, 2A". None if there is any doubt."""
+    if len(correction) > _MAX_AMENDMENT_CHARS or _A_NAME.search(correction):
+        return None
+    given = _WITH_DIGIT.findall(normalise(correction))
+    if len(given) != 1 or given[0].isdigit():  # a bare number could be anything
+        return None
+    alike = [old for old in _WITH_DIGIT.finditer(text) if _shape(old[0]) == _shape(given[0])]
+    return text[: alike[0].start()] + given[0] + text[alike[0].end() :] if len(alike) == 1 else None
+
+
+def _shape(marking: str) -> str:
+    return re.sub("[0-9]+", "0", re.sub("[A-Za-z]", "A", marking))
 
 
 def _before(message: Message, place: int) -> Iterator[Token]:

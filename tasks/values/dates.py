@@ -44,6 +44,14 @@ _FORMS: dict[Rule, tuple[str, ...]] = {
         "count unit from named",
         "count unit from weekday",
     ),
+    days.end_of_month: (
+        "end_of which_month",
+        "end_of month year? which_year?",
+        "month_end",
+        "which_month end_after",
+        "year year_mark? month end_after",
+        "which_year? month end_after",
+    ),
     days.day_of_month: ("day nth? which_month", "which_month day nth", "weekday? comma? day nth?"),
 }
 _MAX_LINKS = 2

@@ -42,6 +42,18 @@ def day_of_month(parts: Meanings, today: date, when: str | None) -> list[date]:
     return _on_weekday(days if "which_month" in parts else _around(days, today, when), parts)
 
 
+def end_of_month(parts: Meanings, today: date, when: str | None) -> list[date]:
+    """With no month named it is this one's end, or the last one's where the day has to be past."""
+    if (named_year := _year(parts, today)) is not None:
+        return [_last_day(named_year, parts["month"])]
+    if "month" in parts:
+        years = range(today.year - 1, today.year + 2)
+        ends = _around([_last_day(year, parts["month"]) for year in years], today, when)
+        return [day for day in ends if -_NEAR_BEHIND <= day - today <= _NEAR_AHEAD] or ends
+    step = parts.get("which_month", 0 if allowed(_last_day(today.year, today.month), today, when) else -1)
+    return [_last_day(*_month_after(today, step))]
+
+
 def weekday(parts: Meanings, today: date, when: str | None) -> list[date]:
     this_week = _in_week_of(today, parts["weekday"])
     if "which_week" in parts:
@@ -78,6 +90,10 @@ def counted(parts: Meanings, today: date, when: str | None) -> list[date]:
 def allowed(day: date, today: date, when: str | None) -> bool:
     """Today counts as both past and future."""
     return day <= today if when == "past" else day >= today if when == "future" else True
+
+
+def _last_day(year: int, month: int) -> date:
+    return date(year, month, monthrange(year, month)[1])
 
 
 def _year(parts: Meanings, today: date) -> int | None:

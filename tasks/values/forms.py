@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from tasks.task import Field
 from tasks.values.choices import by_position, spellings, words
-from tasks.values.fields import NUMERIC, mentions, settle
+from tasks.values.fields import mentions, settle
 from tasks.values.message import Message, scan
 from tasks.values.reading import Context, Evidence, Invalid, Mention, Reading
 
@@ -83,16 +83,20 @@ def _owner(
 
 
 def _is_named(name: str, field: Field, mention: Mention, message: Message) -> bool:
-    """Whether the field's name or label comes just before the value, or for a count just after it: `3 seats`."""
+    """Whether the field's label comes just before the value, or just after a count or date: `3 seats`, `3号入住`."""
     stems = _stems((name, *spellings(field.label)))
     said = words(message)
     first, after = (bisect_left(said, place, key=attrgetter("start")) for place in (mention.start, mention.end))
-    if field.type in NUMERIC and field.type != "money":
-        counted = [word.stem for word in said[after : after + _LABEL_REACH] if not word.light][:1]
-        if stems.intersection(counted) and message.text[mention.end : mention.end + 1] not in ",.;":
+    if field.type in ("integer", "number", "date"):
+        following = [word for word in said[after : after + _LABEL_REACH] if not word.light][:1]
+        if any(word.stem in stems and _is_unbroken(message, mention.end, word.start) for word in following):
             return True
-    before = [word.stem for word in said[max(first - _LABEL_REACH, 0) : first] if not word.light]
-    return bool(before) and before[-1] in stems
+    before = [word for word in said[max(first - _LABEL_REACH, 0) : first] if not word.light][-1:]
+    return any(word.stem in stems and _is_unbroken(message, word.end, mention.start) for word in before)
+
+
+def _is_unbroken(message: Message, start: int, end: int) -> bool:
+    return set(",;").isdisjoint(message.text[start:end]) and ". " not in message.text[start:end]
 
 
 @lru_cache(maxsize=1024)

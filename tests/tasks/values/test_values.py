@@ -1,5 +1,5 @@
+import cProfile
 import re
-import time
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -128,6 +128,9 @@ def test_dates_are_counted_from_the_day_of_the_message():
             "yesterday | not today, Tuesday this week | ayer por la mañana | 昨晚": "2027-03-09",
             "this Friday | pasado mañana | in 2 days | 后天": "2027-03-12",
             "下周五 | a week from Friday | el viernes de la semana que viene | 19/03": "2027-03-19",
+            "by the end of the month | 月底 | a fin de mes | within 3 weeks | 21天内": "2027-03-31",
+            "end of next month | end of April | 4月底 | 下个月底 | fin de abril": "2027-04-30",
+            "end of February 2028 | 2028年2月底 | 明年2月底": "2028-02-29",
             """last week | March 2027 | 31/02/2027 | 2-3 days ago
             | the Friday before last | the third time | the last Friday of February""": UNREADABLE,
         },
@@ -282,6 +285,15 @@ def test_no_words_serve_two_fields():
     assert found(trip, "just 4, on 7 May") == {}
 
 
+@pytest.mark.parametrize("words", ["5月3号入住，5月7号退房", "5月3号入住5月7号退房", "退房5月7号，入住5月3号"])
+def test_a_label_names_the_date_in_its_own_clause(words):
+    stay = {
+        "start": Field(type="date", when="future", label="入住"),
+        "end": Field(type="date", when="future", label="退房"),
+    }
+    assert found(stay, words) == {"start": "2027-05-03", "end": "2027-05-07"}
+
+
 def test_a_value_is_traced_to_the_persons_words():
     said = [(text, DESK) for text in ("a1001 came 3 days ago, 2 cups broke", "两百五, or 1.234, or $50")]
     assert traces(ORDER, "A-1001", said) == Value("A-1001")
@@ -350,12 +362,13 @@ def test_what_is_shown_reads_back(amount, day, language):
 @pytest.mark.parametrize(
     "unit", ["1", "1 ", "1,", "one ", "万", "一", "A-", "A-1001 ", "a@", "not broken ", "5 May ", "€1"]
 )
-def test_long_hostile_text_takes_linear_time(unit):
+def test_the_work_on_a_long_repetitive_text_grows_no_faster_than_the_text(unit):
     fields = EVERY_TYPE | {"serial": Field(type="code", pattern="[A-Z0-9]+(-[A-Z0-9]+)*X")}
 
-    def seconds(length):
-        started = time.process_time()
-        find(fields, unit * (length // len(unit)), DESK)
-        return time.process_time() - started
+    def calls(repeats):
+        with cProfile.Profile() as profile:
+            find(fields, unit * repeats, DESK)
+        return sum(entry.callcount for entry in profile.getstats())
 
-    assert seconds(4000) < 24 * seconds(500) + 0.1
+    calls(1)  # the word lists are loaded once
+    assert calls(400) < 5 * calls(100)

@@ -43,7 +43,7 @@ class RememberingEmbedder(Embedder):
 
 
 def intent_desks(data, chance):
-    """Tasks, articles, labelled messages and their weight. Up to half of the messages fit no task."""
+    """Tasks, articles, labelled messages and their weight. On most desks, over half of the messages fit no task."""
     far = [text for text, _ in desks.clinc(data, "oos_train")]
     domains = list(json.loads((data / "clinc150" / "domains.json").read_bytes()).values())
     for rows in (desks.banking(data, "train"), desks.clinc(data, "train")):
@@ -58,7 +58,7 @@ def intent_desks(data, chance):
             mixed = {name: chance.sample(texts, len(texts)) for name, texts in pool.items()}
             tasks = {name: (name.replace("_", " "), mixed[name][10:][:examples]) for name in order[:size]}
             inside = [(chance.choice(mixed[name][:10]), [name]) for name in chance.choices(order[:size], k=100)]
-            lacking = chance.choices(order[size:], k=round(60 * (1 - size / len(order))))
+            lacking = chance.choices(order[size:], k=round(130 * (1 - size / len(order))))
             near = [chance.choice(mixed[name]) for name in lacking]
             yield tasks, {}, inside + [(text, []) for text in near + chance.sample(far, 40)], 1
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from engine.knowledge.words import fold
+from engine.knowledge.words import fold, stems
 
 MAX_CHARS = 1_000  # a message has said what it is about by then
 CLAUSE_END = re.compile(r"(?<=[.,;!?]\s)|(?<=[，。；！？\n])|(?=\b(?:but|just|pero|solo)\b)")
@@ -52,6 +52,10 @@ def without_codes(text: str) -> str:
 def subject(text: str) -> str:
     """The text less its empty words."""
     return _empty_words().sub(" ", fold(text))
+
+
+def key_words(text: str) -> set[str]:
+    return stems(subject(without_codes(text)))
 
 
 def leaning(message: str) -> int:

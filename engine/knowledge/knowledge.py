@@ -1,6 +1,7 @@
 """A desk's tasks and articles, learnt and ready to be asked."""
 
 import asyncio
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,9 +18,12 @@ from engine.knowledge.library import Hit, Library, Stock, within
 from engine.knowledge.likeness import clearly_meant, groups
 from engine.knowledge.router import Ranking, Router, Samples
 from engine.knowledge.triage import Triage, decide
+from engine.knowledge.words import is_unspaced
 from tasks.desk import Desk
+from tasks.task import Task
 
 HITS_WEIGHED = 20  # enough to hold three different articles
+MAX_REWORDINGS = 3
 
 Key = TypeVar("Key", bound=Hashable)
 Learnt = TypeVar("Learnt")
@@ -51,12 +55,25 @@ class _LearntOnce(Generic[Key, Learnt]):
         return self._learnt.get(key) or await asyncio.to_thread(self.now, key)
 
 
+def _code_names(task: Task) -> list[tuple[str, str]]:
+    """The pattern of each of the task's codes, with what the code is called in each language."""
+    return [
+        (field.pattern, label.lower())
+        for name, field in task.fields.items()
+        if field.type == "code" and field.pattern
+        for label in (
+            field.label.values() if isinstance(field.label, dict) else [field.label or name.replace("_", " ")]
+        )
+    ]
+
+
 class Knowledge:
     def __init__(self, desk: Desk, cache: Cache) -> None:
         shelf = read_articles(desk.folder / "articles", cache)
         self._articles = {entry.article.id: entry.article for entry in shelf}
         self._passages = {entry.article.id: entry.passages for entry in shelf}
         self._tasks = frozenset(desk.tasks)
+        self._code_names = {name: _code_names(task) for name, task in desk.tasks.items()}
         self._embedder = embedder = Embedder(desk.profile.models.embeddings, desk.folder)
         samples, stock = Samples.of(desk.tasks, embedder, cache), Stock.of(shelf, embedder, cache)
         self._routers = _LearntOnce[frozenset[str], Router](lambda tasks: Router(tasks, samples, embedder, cache))
@@ -85,6 +102,9 @@ class Knowledge:
             alone = await self._weigh(request, scope)
             if alone.decision == "task" and alone.tasks[0] == triage.tasks[0]:
                 return replace(triage, decision="task", choices=[])
+        for worded in self._with_codes_named(gist, scope) if triage.decision in ("choose", "none") else []:
+            if (named := await self._weigh(worded, scope)).decision == "task":
+                return named
         return triage
 
     async def search(self, query: str, scope: Scope, limit: int) -> list[Passage]:
@@ -127,6 +147,19 @@ class Knowledge:
 
     def close(self) -> None:
         self._embedder.close()
+
+    def _with_codes_named(self, gist: str, scope: Scope) -> list[str]:
+        """ "Where is A-1002?" says little until it is read as "Where is order?", by the label of the code's field."""
+        code = cues.CODE.search(gist)
+        if code is None or not (cues.asks(gist) or cues.leaning(cues.without_codes(gist)) > 0):
+            return []
+        known = (each for task in sorted(scope.tasks & self._tasks) for each in self._code_names[task])
+        labels = dict.fromkeys(label for pattern, label in known if re.fullmatch(pattern, code[0], re.IGNORECASE))
+        return [
+            cues.CODE.sub(" ", gist.replace(code[0], label))
+            for label in labels
+            if is_unspaced(label) == is_unspaced(gist)
+        ][:MAX_REWORDINGS]
 
     async def _weigh(self, gist: str, scope: Scope) -> Triage:
         return decide(gist, await self._rank(gist, scope), await self._find(gist, scope, HITS_WEIGHED))

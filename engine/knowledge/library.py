@@ -1,11 +1,14 @@
 """Which passages answer a question: by meaning and by words, each over the heading and over the whole passage."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
+from engine import language
 from engine.knowledge import cues
 from engine.knowledge.articles import Passage, Shelved
 from engine.knowledge.cache import Cache, Floats
@@ -53,6 +56,21 @@ def within(id: str, folders: Sequence[str] | None) -> bool:
     return folders is None or any(f"{id}/".startswith(f"{folder.strip('/')}/") for folder in folders)
 
 
+def _in_the_askers_language(text: str, hits: list[Hit]) -> list[Hit]:
+    """Of an article in several languages, only the passages in the question's own, if one of those is of any use."""
+    if len({_language_of(hit.passage.text) for hit in hits} - {None}) < 2 or not (spoken := _language_of(text)):
+        return hits
+    served = {hit.passage.article for hit in hits if hit.related and _language_of(hit.passage.text) == spoken}
+    return [
+        hit for hit in hits if hit.passage.article not in served or _language_of(hit.passage.text) in (spoken, None)
+    ]
+
+
+@lru_cache(maxsize=4_096)
+def _language_of(text: str) -> str | None:
+    return language.detect(text, "", ())
+
+
 class Library:
     """The articles of some folders. The others have no say in it, not even in which words count as rare."""
 
@@ -60,6 +78,7 @@ class Library:
         shelf = [entry for entry in stock.shelf if within(entry.article.id, folders)]
         rows = [within(entry.article.id, folders) for entry in stock.shelf for _ in entry.passages]
         self.passages = [passage for entry in shelf for passage in entry.passages]
+        self._openings = {each.article: each for each in reversed(self.passages) if not each.heading}
         self._vectors = stock.vectors if all(rows) else stock.vectors[rows]
         index = cache.get(
             "words",
@@ -74,21 +93,29 @@ class Library:
         if not question:
             return []
         meaning = np.vecdot(self._vectors, vector)  # `@` would wake BLAS threads, which go on spinning
-        words = self._words.likeness(question).reshape(-1, 2).mean(axis=1)
-        coverage = self._words.coverage(question)[1::2]
+        likeness, covered = self._words.likeness_and_coverage(question)
+        words, coverage = (likeness[::2] + likeness[1::2]) / 2, covered[1::2]
         scores = np.where(meaning != 0, meaning + WORDS_WEIGHT * words, words + WORDS_WEIGHT * coverage)
-        kept = min(max(limit, RIVAL + 1), len(scores))
-        best = sorted(np.argpartition(-scores, kept - 1)[:kept], key=lambda row: (-scores[row], row))
-        rival = max(scores[best[RIVAL]], 0) if kept > RIVAL else 0
+        best = np.argsort(-scores, kind="stable")[: max(limit, RIVAL + 1)]
+        rival = max(float(scores[best[RIVAL]]), 0) if len(best) > RIVAL else 0
+        size = math.log(min(len(scores), LARGEST_FITTED))
 
-        def hit(row: int) -> Hit:
-            evidence = {
-                "meaning" if meaning[row] else "words": meaning[row] or words[row],
-                "coverage": coverage[row],
-                "lead": scores[row] - rival,
-                "passages": np.log(min(len(scores), LARGEST_FITTED)),
-            }
-            passage = replace(self.passages[row], score=round(float(scores[row]), 4))
-            return Hit(passage, {name: float(value) for name, value in evidence.items()})
+        def hit(row: int, score: float, meant: float, said: float, share: float) -> Hit:
+            match = {"meaning": meant} if meant else {"words": said}
+            evidence = match | {"coverage": share, "lead": score - rival, "passages": size}
+            return Hit(replace(self.passages[row], score=round(score, 4)), evidence)
 
-        return [hit(row) for row in best[:limit] if scores[row] > 0]
+        rows = best[scores[best] > 0][:limit]
+        columns = (each[rows].tolist() for each in (scores, meaning, words, coverage))
+        return self._opening_first(text, _in_the_askers_language(text, list(map(hit, rows.tolist(), *columns))))
+
+    def _opening_first(self, text: str, hits: list[Hit]) -> list[Hit]:
+        """Whoever asks only for what an article's title names wants its opening, and not one of its details."""
+        if not hits or (opening := self._openings.get(hits[0].passage.article)) is None:
+            return hits
+        best = hits[0]
+        asked, title, heading = (cues.key_words(each) for each in (text, opening.title, best.passage.heading))
+        if not asked <= title or len(asked) / max(len(title), 1) < len(asked & heading) / max(len(asked | heading), 1):
+            return hits
+        others = [hit for hit in hits if hit.passage.text != opening.text]
+        return [Hit(replace(opening, score=best.passage.score), best.evidence), *others][: len(hits)]

@@ -52,10 +52,14 @@ def read_markdown(source: str) -> Page:
 
 
 def read_html(source: str) -> Page:
+    import lxml.etree
     import lxml.html  # like markdown-it, not needed while no article has changed
 
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = lxml.html.document_fromstring(f"{source}<p>".encode(), parser)  # it refuses an empty document
+    try:
+        root = lxml.html.document_fromstring(f"{source}<p>".encode(), parser)  # it refuses an empty document
+    except lxml.etree.ParserError:
+        raise ValueError("It has nothing but a comment or tag that is never closed. Close it.") from None
     if root.xpath("/*" * MAX_DEPTH):
         raise ValueError(f"Its tags are nested {MAX_DEPTH} deep. Close those that were left open.")
     for element in root.xpath(NOT_CONTENT):

@@ -3,9 +3,12 @@
 Each task gets a score that is near 1 on its own examples, and falls to 0 on other tasks' and far from all of them.
 """
 
+import math
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,7 +17,7 @@ from engine.knowledge.cache import Arrays, Cache, Floats
 from engine.knowledge.embeddings import Embedder
 from engine.knowledge.likeness import Likeness
 from engine.knowledge.survey import background
-from engine.knowledge.words import Terms, WordIndex, terms
+from engine.knowledge.words import Terms, WordIndex, is_unspaced, terms
 from tasks.task import Task
 
 SHARPNESS = 2.0  # how much more a close example counts than a loose one
@@ -67,6 +70,15 @@ class Ranking:
         return self.evidence["runner_up"] > TIE * self.evidence["score"]
 
 
+@dataclass(frozen=True, slots=True)
+class _Peers:
+    """A task's examples in one language, as far as script and model tell languages apart."""
+
+    count: int
+    stems: Counter[str]
+    sameness: float  # a task whose examples differ widely gives its own messages lower scores
+
+
 class Router:
     """Learnt for one set of tasks, so that those which a chat may not see have no say in it."""
 
@@ -83,6 +95,7 @@ class Router:
         source = (self._texts, self._labels.tolist(), embedder.version, embedder.notice)
         learnt = cache.get("router", (names, source), self._learn)
         self._words, self._weights = WordIndex(learnt), learnt["task_weights"]
+        self._peers = lru_cache(maxsize=None)(self._find_peers)
 
     def rank(self, text: str, vector: Floats) -> Ranking:
         question = _terms(text)
@@ -93,22 +106,33 @@ class Router:
         order = np.argsort(-scores, kind="stable")
         best = np.flatnonzero(self._labels == order[0])
         nearest = best[likeness[best].argmax()]
+        peers = self._peers(int(order[0]), bool(vector.any()), is_unspaced(text))
+        score = float(scores[order[0]])
+        root = math.sqrt(max(score, 0))
+        length = math.log1p(min(len(question), MOST_TERMS))
+        examples = math.log1p(min(peers.count or len(best), MOST_EXAMPLES))
+        size = math.log(min(len(order), MOST_TASKS))
         evidence = {
-            "score": scores[order[0]],
-            "root_of_score": np.sqrt(max(scores[order[0]], 0)),
+            "score": score,
+            "root_of_score": root,
             "runner_up": scores[order[1]] if len(order) > 1 else 0,
             "words": words[best].max(),
-            "length": np.log1p(min(len(question), MOST_TERMS)),
-            "examples": np.log1p(min(len(best), MOST_EXAMPLES)),
-            "tasks": np.log(min(len(order), MOST_TASKS)),
+            "key_word": max((peers.stems[stem] for stem in cues.key_words(text)), default=0) / (peers.count + 1),
+            "length": length,
+            "examples": examples,
+            "tasks": size,
+            "score_by_length": root * length,
+            "score_by_examples": score * examples,
+            "examples_by_tasks": examples * size,
         }
         if meaning[nearest]:
             evidence |= {
                 "meaning": meaning[best].max(),
                 "usual_meaning": meaning[best].sum() / np.count_nonzero(meaning[best]),
+                "sameness": peers.sameness,
             }
         else:
-            evidence["subject"] = self._words.coverage(_terms(cues.subject(text)))[best].max()
+            evidence["subject"] = self._words.likeness_and_coverage(_terms(cues.subject(text)))[1][best].max()
         tasks = [self._names[task] for task in order]
         return Ranking(tasks, self._texts[nearest], {name: float(x) for name, x in evidence.items()})
 
@@ -124,6 +148,14 @@ class Router:
             for text, label, scores in zip(self._texts, self._labels, left_out, strict=True)
             if label != NO_TASK and scores.argmax() != label and scores.max() > CONFUSING_SCORE
         ]
+
+    def _find_peers(self, task: int, is_read: bool, unspaced: bool) -> _Peers:
+        own = np.flatnonzero(self._labels == task)
+        rows = [row for row in own if (self._vectors[row].any(), is_unspaced(self._texts[row])) == (is_read, unspaced)]
+        sameness = np.linalg.norm(self._vectors[rows or own].mean(axis=0))
+        return _Peers(
+            len(rows), Counter(stem for row in rows for stem in cues.key_words(self._texts[row])), float(sameness)
+        )
 
     def _learn(self) -> Arrays:
         from scipy.linalg import solve  # not needed on a warm start

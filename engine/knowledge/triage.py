@@ -15,7 +15,7 @@ from engine.knowledge.router import Ranking
 
 TOP = 3
 # Each is the least chance of being right at which...
-SURE_OF_TASK = 0.7  # a task is started
+SURE_OF_TASK = 0.75  # a task is started
 SURE_OF_ARTICLE = 0.65  # a passage is given as the answer
 TASK_WORTH_OFFERING = 0.17  # the best tasks are offered
 ARTICLE_WORTH_OFFERING = 0.33  # the best passages are offered

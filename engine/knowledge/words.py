@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -17,6 +18,7 @@ UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese and Chine
 WORD = re.compile(f"([{UNSPACED}]+)|[^\\W_{UNSPACED}]+")
 ACCENTS = re.compile("[\u0300-\u036f]")
 PIECE_CHARS = 4
+STEM_CHARS = 5
 
 Terms: TypeAlias = list[int]
 """Hashes, which spare the index a vocabulary."""
@@ -32,6 +34,18 @@ def terms(text: str) -> Terms:
     found = [(match[0], bool(match[1])) for match in WORD.finditer(fold(text))]
     pairs = [crc32(f"{first} {second}".encode()) for (first, _), (second, _) in pairwise(found)]
     return pairs + [term for word, unspaced in found for term in _pieces(word, unspaced)]
+
+
+def stems(text: str) -> set[str]:
+    """Roughly the words without their endings, and every pair of Chinese characters."""
+    found: set[str] = set()
+    for match in WORD.finditer(fold(text)):
+        found.update(map("".join, pairwise(match[0])) if match[1] else [match[0].removesuffix("s")[:STEM_CHARS]])
+    return found
+
+
+def is_unspaced(text: str) -> bool:
+    return any(WORD.findall(text))
 
 
 @lru_cache(maxsize=20_000)
@@ -74,14 +88,14 @@ class WordIndex:
         postings, weights = self._look_up(question)
         return self._sum(postings, weights * self._weights[postings])
 
-    def coverage(self, question: Terms) -> Floats:
-        """The share of the question that each text holds, counting rare terms most."""
+    def likeness_and_coverage(self, question: Terms) -> tuple[Floats, Floats]:
+        """Coverage is the share of the question that each text holds, counting rare terms most."""
         postings, weights = self._look_up(question)
-        return self._sum(postings, weights**2)
+        return self._sum(postings, weights * self._weights[postings]), self._sum(postings, weights**2)
 
     def _look_up(self, question: Terms) -> tuple[NDArray[np.int64], Floats]:
         """Where the question's terms occur, with the weight that each has in the question."""
-        asked, counts = np.unique(np.array(question, np.int64), return_counts=True)
+        asked, counts = np.array(sorted(Counter(question).items()), np.int64).reshape(-1, 2).T
         at = self._terms.searchsorted(asked)
         spread = (self._starts[at + 1] - self._starts[at]) * (self._terms[at] == asked)
         weights = (1 + np.log(counts)) * _rarity(spread, self._size)

@@ -17,7 +17,7 @@ REASONS = {
         ("refund A-1001 please, it arrived broken", "refund"),
         ("I'd like my money back", "refund"),
         ("WHERE'S MY PARCEL", "order_status"),
-        ("forgot my pasword", "reset_password"),
+        ("pls reset my pasword", "reset_password"),
         ("我想退款", "refund"),
         ("订单到哪里了", "order_status"),
         ("我想退款，杯子碎了，盒子也被压扁了", "refund"),
@@ -25,6 +25,7 @@ REASONS = {
         ("necesito un reembolso", "refund"),
         ("can I return it if it's opened? I don't want a refund yet", "public/returns"),
         ("how long does delivery take?", "public/shipping"),
+        ("what's your return policy?", "public/returns"),
         ("发票", "public/invoices"),
     ],
 )

@@ -4,11 +4,12 @@ from typing import assert_never
 
 from engine.deciders import decisions
 from engine.deciders.decisions import Decision, Heard, Request
-from engine.forms.cards import close, withdraw
+from engine.forms.cards import close, label, withdraw
 from engine.forms.documents import take_document
 from engine.forms.filling import MAX_MISSES, advance, bring_forward, carry_on, fill, new_form
 from engine.forms.receipts import report_status
 from engine.knowledge import Passage
+from engine.knowledge.cues import key_words
 from engine.messages import Source
 from engine.session import MAX_LINE_CHARS, Form
 from engine.staff.cases import hand_off
@@ -26,18 +27,19 @@ LABEL_CHARS = 60
 async def act(turn: Turn, decision: Decision, heard: Heard, troubled: bool = False) -> None:
     """`troubled` means that the model should have decided and could not."""
     session = turn.session
-    if isinstance(decision, decisions.Reply | decisions.Request | decisions.Cancel):
+    if isinstance(decision, decisions.Reply | decisions.Request | decisions.Cancel | decisions.Several):
         session.confusions = 0
     match decision:
-        case decisions.Reply(text, found):
-            turn.log("answer", sources=[each.id for each in found])
-            sources = tuple(Source(turn.words("source", title=each.title), each.url) for each in found)
+        case decisions.Reply():
             feedback = [] if session.form else [turn.option("helped"), turn.option("unhelpful", value=heard.text[:300])]
-            turn.say(text, feedback, sources=sources)
+            _answer(turn, decision, feedback)
             await carry_on(turn)
-        case decisions.SmallTalk(text):
-            turn.say(text)
-            await carry_on(turn)
+        case decisions.Several():
+            await _several(turn, decision, heard)
+        case decisions.SmallTalk(text, with_menu):
+            if not (with_menu and _gets_nowhere(turn, MAX_CONFUSIONS)):
+                turn.say(text, menu(turn) if with_menu else ())
+                await carry_on(turn)
         case decisions.NoAnswer(text):
             await _no_answer(turn, text, heard, troubled)
         case decisions.FalseClaim(text):
@@ -49,9 +51,11 @@ async def act(turn: Turn, decision: Decision, heard: Heard, troubled: bool = Fal
         case decisions.Question(text, options):
             await _put_question(turn, text, options)
         case decisions.Choose(choices):
-            if not _gets_nowhere(turn, MAX_QUESTIONS):
-                session.undecided = heard.text
-                turn.say(turn.words("did_you_mean"), [*(_choice(turn, each) for each in choices), turn.option("other")])
+            _offer(turn, [_choice(turn, each) for each in choices], heard)
+        case decisions.AnswerOr():
+            _ask_what_was_meant(turn, decision, heard)
+        case decisions.Pause():
+            await _pause(turn)
         case decisions.Request():
             await request(turn, decision, heard)
         case decisions.Cancel():
@@ -80,7 +84,7 @@ async def request(turn: Turn, wanted: Request, heard: Heard, afresh: bool = Fals
         form = reopen(turn, waiting)
     if form is None:
         form = new_form(turn, task)
-        form.opening = heard.text if len(heard.text) <= MAX_LINE_CHARS and _begins_with_text(task) else ""
+        form.opening = heard.text if _may_be_first_answer(turn, task, heard.text) else ""
     bring_forward(turn, form)
     fill(form, task, wanted.answers)
 
@@ -144,22 +148,69 @@ def _choice(turn: Turn, choice: str | Passage) -> Option:
     return turn.option("article", value=(choice.article, choice.heading), label=label[:LABEL_CHARS])
 
 
+def _answer(turn: Turn, reply: decisions.Reply, options: list[Option]) -> None:
+    turn.log("answer", sources=[each.id for each in reply.sources])
+    sources = tuple(Source(turn.words("source", title=each.title), each.url) for each in reply.sources)
+    turn.say(reply.text, options, sources=sources)
+
+
+async def _several(turn: Turn, several: decisions.Several, heard: Heard) -> None:
+    for question, reply in several.answers:
+        if reply:
+            _answer(turn, reply, [])
+        else:
+            turn.log("unanswered", text=question)
+    if left := [question for question, reply in several.answers if reply is None]:
+        turn.say("\n".join(turn.words("no_answer_to", question=each) for each in left), _team_or_not(turn))
+    await (act(turn, several.then, heard) if several.then else carry_on(turn))
+
+
+def _offer(turn: Turn, choices: list[Option], heard: Heard) -> None:
+    if not _gets_nowhere(turn, MAX_QUESTIONS):
+        turn.session.undecided = heard.text
+        question = turn.words("did_you_mean" if len(choices) > 1 else "did_you_mean_this")
+        turn.say(question, [*choices, turn.option("other")])
+
+
+def _ask_what_was_meant(turn: Turn, doubt: decisions.AnswerOr, heard: Heard) -> None:
+    if (form := turn.session.form) and not _gets_nowhere(turn, MAX_QUESTIONS):
+        turn.session.undecided = heard.text
+        answer = turn.option("fill", form.id, (doubt.field, doubt.value), turn.words("button_my_answer"))
+        stop = turn.option("cancel", form.id, label=turn.words("button_stop", title=turn.title(form.task)))
+        question = turn.words(
+            "is_that_your_answer", label=label(turn.task_named(form.task), doubt.field, turn.language)
+        )
+        turn.say(question, [answer, _choice(turn, doubt.task) if doubt.task else stop])
+
+
+async def _pause(turn: Turn) -> None:
+    if (form := turn.session.form) and form.card:
+        form.card.button_only = True  # an "ok" would now answer "take your time", and not the card
+        turn.notes.append(turn.words("take_your_time"))
+        await ask_again(turn)
+    else:
+        turn.say(turn.words("take_your_time"))
+
+
+def _team_or_not(turn: Turn) -> list[Option]:
+    return [*turn.ask_team(), turn.option("dismiss")] if turn.ask_team() else []
+
+
 async def _no_answer(turn: Turn, text: str, heard: Heard, troubled: bool) -> None:
     turn.log("unanswered", text=heard.text[:MAX_LINE_CHARS])
-    if _gets_nowhere(turn, MAX_CONFUSIONS):
+    if not text and _gets_nowhere(turn, MAX_CONFUSIONS):
         return
     if troubled and not turn.session.form:
         turn.session.undecided = heard.text
         turn.say(turn.words("trouble"), menu(turn))
         return
-    options = [*turn.ask_team(), turn.option("dismiss")] if turn.ask_team() else []
-    turn.say(text or turn.words("no_answer" if turn.session.confusions == 1 else "no_answer_again"), options)
+    turn.say(text or turn.words("no_answer" if turn.session.confusions == 1 else "no_answer_again"), _team_or_not(turn))
     await carry_on(turn)
 
 
 async def _put_question(turn: Turn, text: str, options: tuple[str, ...]) -> None:
     session = turn.session
-    if sum(line.who == "bot" and line.text == text for line in session.history[-6:]) >= 2:
+    if turn.has_said_twice(text):
         session.confusions = MAX_QUESTIONS
     if _gets_nowhere(turn, MAX_QUESTIONS):
         return
@@ -185,7 +236,9 @@ def _amends(waiting: Form, task: Task, wanted: Request) -> bool:
     return bool(changed) and all(task.fields[name].type not in ("code", "text") for name in changed)
 
 
-def _begins_with_text(task: Task) -> bool:
-    """Then the message that starts the task may also be its first answer: "my laptop won't charge"."""
+def _may_be_first_answer(turn: Turn, task: Task, text: str) -> bool:
+    """Whether the message describes something, as "my laptop won't charge" does, besides naming the task."""
     first = next(iter(task.fields.values()), None)
-    return first is not None and first.type == "text" and not first.pattern
+    if first is None or first.type != "text" or first.pattern or len(text) > MAX_LINE_CHARS:
+        return False
+    return len(key_words(text) - key_words(turn.title(task.name))) >= 2

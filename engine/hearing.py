@@ -19,15 +19,21 @@ from engine.presses import follow, offer_changes
 from engine.session import MAX_FILES, Form, Intent, Line, clipped
 from engine.turn import Turn
 from engine.wording import MAX_PHRASE_CHARS
-from tasks.values import Value, exactly
+from tasks.values import Value, exactly, position
 
 PLEA_CHARS = 600  # "I want a person" is looked for in messages up to this long; a longer one is a story or a document
-YES_OR_NO_OFFERS = {("helped", "unhelpful"), ("human", "dismiss"), ("human",), ("resume", "cancel")}
+# The buttons that a typed yes or no may stand for. In the middle of a form, it is likelier to answer the form.
+OFFERS_IN_A_FORM = {("resume", "cancel"), ("fill", "cancel"), ("fill", "start")}
+OFFERS = {("helped", "unhelpful"), ("human", "dismiss"), ("human",), ("start", "other"), ("article", "other")}
 
 
 async def hear(turn: Turn, burst: list[Said], deciders: Deciders) -> None:
     session = turn.session
     heard = _record(turn, burst)
+    spoken = language.detect(heard.text, session.language, turn.desk.profile.languages) if heard else None
+    if spoken and spoken in turn.desk.profile.languages:
+        session.language, session.told_languages = spoken, False
+    _acknowledge(turn, burst, heard)
     if heard is None or session.owner == "taken":
         return
     follows, offered = session.last_post, session.last_buttons
@@ -40,7 +46,7 @@ async def hear(turn: Turn, burst: list[Said], deciders: Deciders) -> None:
     elif intent := _typed_button(turn, heard.text, offered):
         await follow(turn, intent, deciders)
     elif not (
-        await _changes_language(turn, heard.text)
+        await _about_language(turn, heard.text, spoken)
         or await _set_phrase(turn, heard.text)
         or (form and await _answers_form(turn, form, heard))
     ):
@@ -66,18 +72,20 @@ def _record(turn: Turn, burst: list[Said]) -> Heard | None:
 
     files = tuple(file for said in burst if not said.edited for file in said.files)
     session.files = [*session.files, *(file for file in files if file.kind != "sticker")][-MAX_FILES:]
-    for said in burst:
-        if said.masked:
-            turn.result.messages.append(Erase(said.place, said.ref))
-    turn.notes += [turn.words(f"masked_{kind}") for kind in sorted({kind for said in burst for kind in said.masked})]
     if not texts:
         return None
-    if session.owner != "taken":
-        counts = Counter(file.kind for file in files if file.kind != "sticker")
+    return Heard("\n".join(filter(None, texts)).strip(), turn.day_of(burst[-1].at), files, replaces, len(new))
+
+
+def _acknowledge(turn: Turn, burst: list[Said], heard: Heard | None) -> None:
+    """Say what became of secrets and files."""
+    turn.result.messages += [Erase(said.place, said.ref) for said in burst if said.masked]
+    turn.notes += [turn.words(f"masked_{kind}") for kind in sorted({kind for said in burst for kind in said.masked})]
+    if heard and turn.session.owner != "taken":
+        counts = Counter(file.kind for file in heard.files if file.kind != "sticker")
         turn.notes += [
             turn.words(f"got_{kind}" if count == 1 else f"got_{kind}s", count=count) for kind, count in counts.items()
         ]
-    return Heard("\n".join(filter(None, texts)).strip(), turn.day_of(burst[-1].at), files, replaces, len(new))
 
 
 def _named(said: Said) -> str:
@@ -108,11 +116,15 @@ def _typed_button(turn: Turn, text: str, offered: dict[str, str]) -> Intent | No
         return None
     typed, kinds = text.casefold().rstrip(".!。！"), tuple(intent.do for intent in intents.values())
     names = {label.casefold(): intent for label, intent in intents.items()}
-    if kinds[0] in ("start", "article"):
-        names |= {str(number): intent for number, intent in enumerate(intents.values(), 1)}
     if typed in names:
         return None if names[typed].do in ("confirm", "forget") else names[typed]
-    if kinds not in YES_OR_NO_OFFERS or (turn.session.form and kinds[0] != "resume"):
+    form = turn.session.form
+    asks_which = form and (doubt := form.doubts.get(form.asked or "")) and doubt.why == "ambiguous"
+    is_a_list = kinds[0] in ("start", "article") or (asks_which and not any(map(str.isdigit, text)))
+    listed = [intent for intent in intents.values() if intent.do in ("start", "article", "fill") or text.isdigit()]
+    if is_a_list and (place := position(text, len(listed))):
+        return listed[place - 1]
+    if kinds not in (OFFERS_IN_A_FORM if form else OFFERS):
         return None
     yes, no, *_ = *intents.values(), Intent("dismiss")
     if is_plain_no(text):
@@ -120,12 +132,10 @@ def _typed_button(turn: Turn, text: str, offered: dict[str, str]) -> Intent | No
     return yes if is_plain_yes(text) and not turn.wording.says_only("acknowledgement", text) else None
 
 
-async def _changes_language(turn: Turn, text: str) -> bool:
-    """Follow the person's language. Returns whether that was all there was to do."""
+async def _about_language(turn: Turn, text: str, spoken: str | None) -> bool:
+    """Answer a request for a language, or a message in one that is not offered."""
     session, offered = turn.session, turn.desk.profile.languages
-    spoken = language.detect(text, session.language, offered)
     if spoken in offered:
-        session.language, session.told_languages = spoken, False
         if not language.requested(text):
             return False
         turn.say(turn.words("language_changed"))
@@ -165,13 +175,19 @@ def _takes_back(turn: Turn, text: str) -> bool:
     session, says = turn.session, turn.wording.says_only
     if session.form or session.awaiting_approval():
         return says("stop", text) or says("cancel_it", text) or says("undo", text)
-    return bool(session.receipts or session.confirmed) and says("undo", text)
+    return bool(session.receipts or session.confirmed) and len(text) <= PLEA_CHARS and turn.wording.says("undo", text)
 
 
 def _cancelling_task(turn: Turn, form: Form) -> str | None:
     """A task such as "Cancel an order", which "cancel it" may mean as well as dropping the form."""
     names = (name for name in sorted(turn.scope.tasks) if turn.wording.finds("cancel_word", turn.title(name)))
     return next((name for name in names if name != form.task), None)
+
+
+def _is_aside(turn: Turn, form: Form, heard: Heard) -> bool:
+    """A short question is no document. An amendment may well be put as one: "can you add Ann?"."""
+    is_short = len(heard.text) <= MAX_PHRASE_CHARS and not heard.files
+    return form.asked == DOCUMENT and is_short and turn.wording.is_question(heard.text)
 
 
 async def _answers_form(turn: Turn, form: Form, heard: Heard) -> bool:
@@ -184,7 +200,7 @@ async def _answers_form(turn: Turn, form: Form, heard: Heard) -> bool:
         await ask_again(turn, "press_confirm")
     elif form.card and is_plain_no(heard.text):
         offer_changes(turn, form)
-    elif form.asked in (DOCUMENT, AMENDMENT):
+    elif form.asked in (DOCUMENT, AMENDMENT) and not _is_aside(turn, form, heard):
         await take_document(turn, form, task, heard.text, amend=form.asked == AMENDMENT)
     elif field and form.asked and (reading := exactly(field, heard.text, turn.context(heard.day))):
         turn.log("value", field=form.asked, valid=isinstance(reading, Value))

@@ -106,6 +106,9 @@ class Turn:
         self.lines.append(Line(line.who, line.text))
         self.session.remember(line)
 
+    def has_said_twice(self, text: str) -> bool:
+        return sum(line.who == "bot" and line.text == text for line in self.session.history[-6:]) >= 2
+
     def option(self, do: ByPerson, about: str = "", value: object = None, label: str | None = None) -> Option:
         return label or self.words(f"button_{do}"), Intent(do, about, value)
 

@@ -4,19 +4,21 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 Phrase = Literal[
     "greeting", "thanks", "bye", "human", "robot", "help", "stop", "cancel_it", "undo", "news", "no_idea", "question",
-    "acknowledgement",
+    "acknowledgement", "pause", "upset",
 ]  # fmt: skip
+Found = Literal["claim", "happening", "condition", "cancel_word", "correction", "reluctance", "refers_back"]
 
 MAX_PHRASE_CHARS = 160  # nothing longer is a set phrase, so patterns never run on long text
 
 _CLAUSE_END = re.compile(r"[\n.,;:!?¿¡。，；：！？]+")
 
 
+@lru_cache(maxsize=256)  # a turn tries many phrases on one text
 def simplify(text: str) -> str:
     """Lower case, without accents, apostrophes or punctuation: the form that phrases are written in."""
     letters = (char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
@@ -26,6 +28,7 @@ def simplify(text: str) -> str:
 class Wording:
     def __init__(self, by_language: Mapping[str, Mapping[str, Any]]) -> None:
         self._by_language = by_language
+        self._spellings = lru_cache(maxsize=256)(self._with_and_without_filler)
 
     def sentence(self, language: str, key: str, /, **values: object) -> str:
         template: str = self._by_language.get(language, self._by_language["en"])[key]
@@ -42,24 +45,38 @@ class Wording:
 
     def says_only(self, kind: Phrase, text: str) -> bool:
         """Whether the text is this phrase, politeness aside."""
-        if len(text) > MAX_PHRASE_CHARS:
-            return False
+        return len(text) <= MAX_PHRASE_CHARS and any(map(self._phrases[kind].fullmatch, self._spellings(text)))
+
+    def _with_and_without_filler(self, text: str) -> set[str]:
         simple = simplify(text)
-        bare = " ".join(self._phrases["filler"].sub(" ", simple).split())
-        return any(words and self._phrases[kind].fullmatch(words) for words in (simple, bare))
+        return {simple, " ".join(self._phrases["filler"].sub(" ", simple).split())} - {""}
 
     def says(self, kind: Phrase, text: str) -> bool:
         """Whether one of the text's clauses is this phrase."""
         return any(self.says_only(kind, clause) for clause in _CLAUSE_END.split(text))
 
     def small_talk(self, text: str) -> Phrase | None:
-        kinds: tuple[Phrase, ...] = ("greeting", "thanks", "bye")
-        return next((kind for kind in kinds if self.says_only(kind, text)), None)
+        return self._made_of(("bye", "thanks", "greeting"), text)
+
+    def is_pause(self, text: str) -> bool:
+        return self._made_of(("pause",), text) is not None
+
+    def _made_of(self, kinds: tuple[Phrase, ...], text: str) -> Phrase | None:
+        """The first of these kinds that the text says, if it says nothing but them: "Ok, thanks. That's all"."""
+        if len(text) > MAX_PHRASE_CHARS:
+            return None
+        whole = next((kind for kind in kinds if self.says_only(kind, text)), None)
+        clauses = [each for each in _CLAUSE_END.split(text) if self._phrases["filler"].sub("", simplify(each)).strip()]
+        if whole or not all(
+            any(self.says_only(kind, each) for kind in (*kinds, "acknowledgement")) for each in clauses
+        ):
+            return whole
+        return next((kind for kind in kinds if self.says(kind, text)), None)
 
     def is_question(self, text: str) -> bool:
         return not set("?？¿").isdisjoint(text) or self.says("question", text)
 
-    def finds(self, kind: Literal["claim", "condition", "cancel_word", "correction", "reluctance"], text: str) -> bool:
+    def finds(self, kind: Found, text: str) -> bool:
         return bool(self._phrases[kind].search(simplify(text)))
 
     def split_requests(self, text: str) -> list[str]:

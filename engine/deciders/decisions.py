@@ -30,6 +30,7 @@ class Reply:
 @dataclass(frozen=True, slots=True)
 class SmallTalk:
     text: str
+    with_menu: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,4 +88,29 @@ class Unclear:
     """Nothing in it was understood."""
 
 
-Decision = Reply | SmallTalk | NoAnswer | FalseClaim | Question | Choose | Request | Cancel | HandOff | Unclear
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """The person needs a moment."""
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerOr:
+    """It may be the free text that the open form asked for, or else another task, or with none a change of mind."""
+
+    field: str
+    value: Stored
+    task: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Several:
+    """Answers to questions, each with the words that asked, and then what the rest of the message calls for."""
+
+    answers: tuple[tuple[str, Reply | None], ...]
+    then: "Decision | None"
+
+
+Decision = (
+    Reply | SmallTalk | NoAnswer | FalseClaim | Question | Choose | Request | Cancel | HandOff | Unclear | Pause
+    | AnswerOr | Several
+)  # fmt: skip

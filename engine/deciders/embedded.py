@@ -1,16 +1,23 @@
 """The embedded decider: a local router and article search, for when there is no model or it is down."""
 
+from dataclasses import replace
+from functools import partial
+
 from engine.actions.action import Found
 from engine.consent import is_plain_no, is_plain_yes
-from engine.deciders.decisions import Cancel, Choose, Decision, Heard, NoAnswer, Reply, Request, SmallTalk, Unclear
+from engine.deciders.decisions import Cancel, Choose, Decision, Heard, NoAnswer, Reply, Request, Several, SmallTalk
+from engine.deciders.several import Part, codes_in, parts_of
+from engine.deciders.within import calls_off, within
 from engine.knowledge import Knowledge, Passage, Triage
+from engine.knowledge.cues import key_words, leaning
 from engine.session import Form
 from engine.turn import Turn
 from tasks.task import Field, Task
-from tasks.values import Reading, Value, find, read
+from tasks.values import Reading, Value, exactly, find
 
-MAX_REQUESTS = 4  # in one message
-MAX_SPLIT_CHARS = 500  # a longer text is a story or a document, not a list of requests
+ENOUGH_VALUES = 2  # a message with this many of the likeliest task's values, codes aside, is meant for it
+MAX_TAKERS = 5
+RECENT_LINES = 6
 
 
 def quote(passage: Passage) -> Reply:
@@ -32,23 +39,24 @@ class Embedded:
         self.knowledge = knowledge
 
     async def decide(self, turn: Turn, heard: Heard) -> Decision:
-        triage = await self.knowledge.triage(heard.text, turn.scope)
-        if (triage.decision != "task" or turn.session.form) and (reply := _small_talk(turn, heard)):
-            return SmallTalk(reply)
-        form = turn.session.form or turn.session.awaiting_approval()
-        if form and (task := turn.task_of(form)) and (decision := await self._within(turn, form, task, heard, triage)):
-            return decision
-        if several := await self._several(turn, heard):
+        session, triage_of = turn.session, partial(self.knowledge.triage, scope=turn.scope)
+        triage = await triage_of(heard.text)
+        if (triage.decision != "task" or session.form) and (talk := _small_talk(turn, heard)):
+            return talk
+        if (form := session.form or session.awaiting_approval()) and (task := turn.task_of(form)):
+            answers = await self._answers(turn, form, task, heard)
+            if decision := within(turn, form, task, heard.text, triage, answers):
+                return decision
+        elif session.receipts and calls_off(turn, session.receipts[-1].task, heard.text, triage):
+            return Cancel()
+        if several := await self._several(turn, heard, await parts_of(turn, heard.text, triage_of)):
             return several
         match triage.decision:
             case "task":
                 return await self.request(turn, triage.tasks[0], heard)
             case "article":
                 return quote(triage.passages[0])
-            case "choose":
-                return Choose(tuple(triage.choices))
-        takers = tuple(name for name in triage.tasks if _codes_in(turn, name, heard.text))  # a bare "A-1002"
-        return Choose(takers) if takers else NoAnswer()
+        return await self._unsure(turn, heard, triage)
 
     async def request(self, turn: Turn, name: str, heard: Heard) -> Request:
         """The task, with whatever the message gives of its fields."""
@@ -60,84 +68,60 @@ class Embedded:
                 answers[key] = meant
         return Request(name, answers)
 
-    async def _within(self, turn: Turn, form: Form, task: Task, heard: Heard, triage: Triage) -> Decision | None:
-        """What the message does to a form that is under way, or None if it is about something else."""
-        text, wording, is_open = heard.text, turn.wording, form is turn.session.form
-        question, corrects = wording.is_question(text), wording.finds("correction", text)
-        other = triage.tasks[0] if triage.decision == "task" and triage.tasks[0] != form.task else None
-        if question and (other or triage.decision == "article"):
-            return None
-        if is_open and wording.says_only("no_idea", text):
-            return Unclear()
-
-        answers = await self._answers(turn, form, task, heard)
-        news = {
-            name for name, found in answers.items() if name in form.doubts or found != Value(form.held.get(name, ""))
-        }
-        if form.asked in task.fields and task.fields[form.asked].type == "text" and not question:
-            if other and news:
-                return None
-            return Request(form.task, {form.asked: read(task.fields[form.asked], text, turn.context(heard.day))})
-        kinds = {task.fields[name].type for name in news}
-        if kinds <= {"code"}:
-            # "Where is A-1002?" brings an order number too, but not for this form.
-            meant_here = bool(news) and (corrects or form.asked in news)
-            if other:
-                return Choose((form.task, other)) if meant_here else None
-            if news and question and not meant_here:
-                return None
-        if (
-            is_open
-            and wording.finds("reluctance", text)
-            and form.asked not in news
-            and kinds <= {"choice"}
-            and not question
-        ):
-            return Cancel()
-        if news and (is_open or corrects):
-            return Request(form.task, answers)
-        if not is_open or triage.decision == "article":
-            return None
-        if question and triage.decision != "task":
-            return Choose(tuple(triage.choices)) if triage.decision == "choose" and not form.card else NoAnswer()
-        return Unclear()
-
     async def _answers(self, turn: Turn, form: Form, task: Task, heard: Heard) -> dict[str, Reading]:
-        answers = find(task.fields, heard.text, turn.context(heard.day), expecting=form.asked)
+        context = turn.context(heard.day)
+        answers = find(task.fields, heard.text, context, expecting=form.asked)
+        if form.asked is None and not answers:
+            answers = _lone_value(turn, task, heard)
         for key, field in task.fields.items():
             is_wanted = field.options and key not in answers and (key == form.asked or key not in form.values)
             if is_wanted and not form.card and (meant := await meaning_of(self.knowledge, field, heard.text)):
                 answers[key] = meant
         return answers
 
-    async def _several(self, turn: Turn, heard: Heard) -> Request | None:
-        """Several requests in one message. Each has a code of its own, so that a mere aside never counts as one."""
-        parts = turn.wording.split_requests(heard.text) if len(heard.text) <= MAX_SPLIT_CHARS else []
-        if not 1 < len(parts) <= 2 * MAX_REQUESTS:
-            return None
-        found: list[tuple[str, str]] = []  # each task, and the words that ask for it
-        for part in parts:
-            if name := await self._further_task(turn, part, found):
-                found.append((name, part))
-            elif found:
-                found[-1] = found[-1][0], f"{found[-1][1]}, {part}"
-        if len(found) < 2:
-            return None
-        first, *rest = [await self.request(turn, name, Heard(part, heard.day)) for name, part in found[:MAX_REQUESTS]]
-        return Request(first.task, first.answers, tuple(rest))
+    async def _several(self, turn: Turn, heard: Heard, parts: list[Part]) -> Decision | None:
+        requests = [await self.request(turn, part.task, Heard(part.text, heard.day)) for part in parts if part.task]
+        then: Decision | None = replace(requests[0], then=tuple(requests[1:])) if requests else None
+        answers: dict[Reply | str, tuple[str, Reply | None]] = {}  # a passage that answers two questions comes once
+        for part in (part for part in parts if not part.task):
+            reply = quote(part.triage.passages[0]) if part.triage.decision == "article" else None
+            guess = None if reply or then else await self._unsure(turn, replace(heard, text=part.text), part.triage)
+            if isinstance(guess, Choose | Request):
+                then = guess
+            else:
+                answers.setdefault(reply or part.text, (part.text.strip(), reply))
+        return Several(tuple(answers.values()), then) if answers else then
 
-    async def _further_task(self, turn: Turn, part: str, found: list[tuple[str, str]]) -> str | None:
-        triage = await self.knowledge.triage(part, turn.scope)
-        name = next((name for name in triage.tasks if _codes_in(turn, name, part)), None)
-        sure = name is not None and triage.decision == "task" and name == triage.tasks[0]
-        if name is None or not found:
-            return name if triage.decision in ("task", "choose") else None
-        last, words = found[-1]
-        if _codes_in(turn, last, part) == _codes_in(turn, last, words):
-            return name if sure and name != last else None
-        if not sure and turn.wording.finds("correction", part):
+    async def _unsure(self, turn: Turn, heard: Heard, triage: Triage) -> Decision:
+        """Where the words leave it open, the values in them may tell: an order number, or "broken"."""
+        says_little = len(key_words(heard.text)) <= (triage.decision == "none")
+        if says_little and (follow_up := await self._bare_code(turn, heard)):
+            return follow_up
+        if triage.decision == "none":
+            takers = tuple(name for name in triage.tasks if _takes_values(turn, name, heard.text))
+            return Choose(takers) if takers else NoAnswer()
+        if triage.tasks and triage.tasks[0] in triage.choices and leaning(heard.text) >= 0:
+            wanted = await self.request(turn, triage.tasks[0], heard)
+            fields = turn.task_named(wanted.task).fields
+            if sum(fields[name].type != "code" for name in wanted.values) >= ENOUGH_VALUES:
+                return wanted
+        return Choose(tuple(triage.choices))
+
+    async def _bare_code(self, turn: Turn, heard: Heard) -> Decision | None:
+        """ "And A-1003?" goes on with what the person last asked for."""
+        takers = [name for name in turn.desk.tasks if name in turn.scope.tasks and codes_in(turn, name, heard.text)]
+        if not takers:
             return None
-        return last if not sure and _codes_in(turn, last, part.split()[0]) else name  # "refund A-1 and A-2"
+        takers.sort(key=lambda name: turn.desk.tasks[name].action is not None)
+        earlier = turn.session.history[: -heard.lines or None][-RECENT_LINES:]
+        for line in (line for line in reversed(earlier) if line.who == "person"):
+            before = await self.knowledge.triage(line.text, turn.scope)
+            if before.decision in ("task", "choose") and (last := before.tasks[0]) in takers:
+                if turn.desk.tasks[last].reply:  # it only reads
+                    return await self.request(turn, last, heard)
+                takers.sort(key=lambda name: name != last)
+                break
+        return Choose(tuple(takers[:MAX_TAKERS]))
 
 
 def _without_name(task: Task, text: str) -> str:
@@ -147,20 +131,42 @@ def _without_name(task: Task, text: str) -> str:
     return " ".join(word for word in words if not any(map(str.isdigit, word)) or not word.isascii())
 
 
-def _codes_in(turn: Turn, task: str, text: str) -> dict[str, Reading]:
-    codes = {
-        name: field for name, field in turn.task_named(task).fields.items() if field.type == "code" and field.pattern
+def _lone_value(turn: Turn, task: Task, heard: Heard) -> dict[str, Reading]:
+    """At a card, "20" or "no, 3" corrects the one field that could take it."""
+    text, context = heard.text, turn.context(heard.day)
+    corrects = turn.wording.finds("correction", text) and len(key_words(text)) <= 2
+    found = {
+        name: reading
+        for name, field in task.fields.items()
+        if field.type in ("money", "integer", "number", "date")
+        and (
+            reading := find({name: field}, text, context, name).get(name) if corrects else exactly(field, text, context)
+        )
     }
-    return find(codes, text, turn.context())
+    return found if len(found) == 1 else {}
 
 
-def _small_talk(turn: Turn, heard: Heard) -> str | None:
-    kind = turn.wording.small_talk(heard.text)
+def _takes_values(turn: Turn, name: str, text: str) -> bool:
+    choices = {key: field for key, field in turn.task_named(name).fields.items() if field.options}
+    is_chosen = not turn.wording.is_question(text) and find(choices, text, turn.context())
+    return bool(is_chosen or codes_in(turn, name, text))
+
+
+def _small_talk(turn: Turn, heard: Heard) -> SmallTalk | None:
+    text, says = heard.text, turn.wording.says_only
+    kind = turn.wording.small_talk(text)
     if kind == "greeting" and len(turn.session.history) <= heard.lines:
-        return turn.greeting()
+        return SmallTalk(turn.greeting())
     if kind:
-        return turn.words(kind)
-    is_filler = (
-        turn.wording.says_only("acknowledgement", heard.text) or is_plain_yes(heard.text) or is_plain_no(heard.text)
-    )
-    return turn.words("anything_else") if is_filler and not turn.session.form else None
+        return SmallTalk(turn.words(kind))
+    if turn.session.form:
+        return None
+    if says("upset", text):
+        return SmallTalk(turn.words("try_again"), with_menu=True)
+    if turn.wording.is_pause(text):
+        return SmallTalk(turn.words("take_your_time"))
+    if says("news", text):
+        return SmallTalk(turn.words("no_requests"), with_menu=True)
+    is_filler = says("acknowledgement", text) or is_plain_yes(text) or is_plain_no(text)
+    is_emoji = not any(map(str.isalnum, text)) and not turn.wording.is_question(text)
+    return SmallTalk(turn.words("anything_else")) if is_filler or is_emoji else None

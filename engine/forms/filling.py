@@ -58,7 +58,7 @@ def fill(form: Form, task: Task, answers: Answers) -> None:
                 if why != "unreadable" or not task.fields[name].optional or name == form.asked:
                     form.doubts[name] = Doubt(why)
             case Doubt():
-                if not task.fields[name].optional:
+                if answer.why == "change" or not task.fields[name].optional:
                     form.doubts[name] = answer
 
 
@@ -68,7 +68,8 @@ async def advance(turn: Turn, patient: bool = False) -> None:
     if form is None:
         return
     form.touched = turn.now
-    task = turn.task_of(form)
+    if task := turn.task_of(form):
+        _catch_up(turn, form, task)
     if task is None:
         close(turn, form, "withdrawn", why="card_outdated")
         turn.say(turn.words("task_gone", title=turn.title(form.task)))
@@ -136,7 +137,6 @@ def _held_up(turn: Turn, form: Form, task: Task) -> bool:
 
 
 async def _assess(turn: Turn, form: Form, task: Task, patient: bool) -> None:
-    _catch_up(turn, form, task)
     for name, field in task.fields.items():
         if field.type == "file" and turn.session.files:
             fill(form, task, {name: Value(", ".join(file.name for file in turn.session.files))})
@@ -163,7 +163,10 @@ async def _assess(turn: Turn, form: Form, task: Task, patient: bool) -> None:
 def _catch_up(turn: Turn, form: Form, task: Task) -> None:
     """If the task was edited while the form was open, keep only the values that still fit it."""
     fingerprint = turn.rulebook.fingerprint(task)
-    if form.fingerprint != fingerprint and not task.output_schema:
+    if form.fingerprint != fingerprint and task.output_schema:
+        withdraw(turn, form, "card_outdated")
+        form.values, turn.session.record = {}, None
+    elif form.fingerprint != fingerprint:
         kept = {name: value for name, value in form.values.items() if name in task.fields and value is not None}
         form.values, form.doubts = {}, {}
         fill(form, task, {name: accept(task.fields[name], value, turn.context()) for name, value in kept.items()})

@@ -6,11 +6,12 @@ from engine.session import Form
 from engine.turn import Option, Turn
 from tasks.basics import in_language
 from tasks.task import Field, Task
-from tasks.values import show
+from tasks.values import Stored, Value, find, show
 
 MAX_ASKS = 4  # after that many, a side answer no longer brings the question back
 MAX_CHOICE_BUTTONS = 12  # more options than this are listed by number instead
-MIN_OPENING_CHARS = 12
+MAX_RECENT_CODES = 3
+HINTS = {"date": "hint_date", "integer": "hint_number", "number": "hint_number", "money": "hint_number"}
 
 
 def ask(turn: Turn, form: Form, task: Task, need: Ask) -> None:
@@ -23,12 +24,12 @@ def ask(turn: Turn, form: Form, task: Task, need: Ask) -> None:
     hint = in_language(field.hint, turn.language) if field.hint else None
     doubt = form.doubts.get(name)
 
-    if doubt and doubt.why == "ambiguous" and form.asks <= 2:
-        text = turn.words("which_value", label=named)
+    if doubt and doubt.why == "ambiguous" and not turn.has_said_twice(which := turn.words("which_value", label=named)):
+        text = which
     elif form.asks == 1:
         text = question
     elif form.asks == 2:
-        text = f"{question} {hint or turn.words('ask_twice')}"
+        text = f"{question}\n{hint or turn.words(HINTS.get(field.type, 'ask_twice'))}"
     else:
         text = turn.words("still_need" if form.asks % 2 else "still_need_again", label=named)
     if len(field.options) > MAX_CHOICE_BUTTONS:
@@ -45,6 +46,16 @@ def _why(turn: Turn, form: Form, field: Field, need: Ask) -> str | None:
     return turn.words(f"invalid_{doubt.why}", currency=turn.desk.profile.currency, min=field.min, max=field.max)
 
 
+def _recent_codes(turn: Turn, form: Form, name: str, field: Field) -> list[Stored]:
+    """ "Cancel it" most likely means an order that the person has just spoken of."""
+    if field.type != "code" or not field.pattern or turn.session.misses:
+        return []
+    said = (line.text for line in reversed(turn.session.history) if line.who == "person")
+    readings = (find({name: field}, text, turn.context()).get(name) for text in said if any(map(str.isdigit, text)))
+    codes = dict.fromkeys(each.stored for each in readings if isinstance(each, Value))
+    return [code for code in codes if code != form.values.get(name)][:MAX_RECENT_CODES]
+
+
 def _options(turn: Turn, form: Form, task: Task, need: Ask) -> list[Option]:
     name, field = need.field, task.fields[need.field]
     doubt = form.doubts.get(name)
@@ -54,11 +65,13 @@ def _options(turn: Turn, form: Form, task: Task, need: Ask) -> list[Option]:
         values = list(field.options) if len(field.options) <= MAX_CHOICE_BUTTONS else []
     elif field.type == "yes_no":
         values = [True, False]
+    elif need.suggestion is not None:
+        values = [need.suggestion]
     else:
-        values = [] if need.suggestion is None else [need.suggestion]
+        values = _recent_codes(turn, form, name, field)
 
     options = [turn.option("fill", form.id, (name, value), show(field, value, turn.context())) for value in values]
-    if len(form.opening) >= MIN_OPENING_CHARS and name == next(iter(task.fields)):
+    if form.opening and name == next(iter(task.fields)):
         options.append(turn.option("fill", form.id, (name, form.opening), turn.words("button_as_above")))
     if field.optional:
         options.append(turn.option("fill", form.id, (name, None), turn.words("button_skip")))

@@ -282,6 +282,7 @@ phrases:
   # These are searched for anywhere in a text.
   correction: ['\b(sorry|i meant?|no|not|actually|instead|wrong|but|make (it|that)|only|just|change|wait|oops|rather)\b']
   reluctance: ['\b(dont (want|need) (a|an|the|to|this|that)|no longer want|never ?mind|forget (it|about)|ill keep it|changed my mind)\b']
+  refers_back: ['\b(it|its|that|they|them|one)\b']
   cancel_word: ['\bcancel']
   condition: ['\b(if|once|when|after you|until|unless|whether|before|not|no|havent|hasnt|cant|cannot)\b']
   claim:  # a model says that it has acted

@@ -271,6 +271,7 @@ phrases:
   question: ['(cuanto|cuanta|cuantos|cuantas|cuando|donde|cual|quien|por que|puedo|se puede) .+']
   correction: ['\b(perdona?|pero|solo|quise decir|queria decir|en vez|en lugar|mejor|cambia\w*|espera|equivoque)\b', '\b(mal|incorrect[oa])\b']
   reluctance: ['\b(ya no (quiero|hace falta|necesito)|olvidalo|me lo quedo)\b']
+  refers_back: ['\b(eso|esto|ello)\b']
   cancel_word: ['\b(cancela|anula)']
   condition: ['\b(cuando|una vez|despues de|hasta que|no se ha|no he|si se)\b']
   claim:

@@ -18,6 +18,7 @@ examples:
   - 我的订单到哪儿了
   - 我的快递发货了吗
   - 包裹怎么还没到
+  - 我的订单什么时候发货
   - ¿por dónde va mi paquete?
   - ¿dónde está ahora el C-4821?
   - quiero saber el estado de mi envío

@@ -6,17 +6,22 @@ description: The customer wants money back for an order. Not for questions about
 examples:                        # how people ask for it; a dozen varied ones are enough
   - I'd like my money back
   - please refund this order
+  - can I get a refund
+  - how do I ask for a refund
   - the bowl was cracked, can you reimburse me
   - you sent the wrong colour and I want a refund
   - I don't need it any more, pay me back please
   - can I get part of the price returned to my card
   - I want to send this back and be repaid
   - give me a refund, it doesn't work
+  - I'd like to return my order
   - 我想申请退款
+  - 这个我要退货
   - 东西不合适，把钱退给我
   - 这单能帮我退钱吗
   - quiero que me devuelvan el dinero
   - necesito el reembolso de una compra
+  - quisiera devolver un artículo
   - me llegó otro modelo, reembolsadme el importe
   - input: I'd like 15 euros back on C-4821, it was scratched     # an example may show the fields too
     output: {order_id: C-4821, reason: damaged, amount: 15}
@@ -44,7 +49,7 @@ fields:                          # asked for in this order, unless the customer 
       unwanted: {en: Changed my mind, zh: 不想要了, es: Ya no lo quiero}
     synonyms:                    # other words that mean each option, in any language
       damaged: [broken, broke, cracked, chipped, dented, scratched, smashed, crushed, faulty, defective,
-                坏了, 坏的, 碎了, 破损, 裂了, roto, rota, dañada, defectuoso, abollado]
+                shattered, in pieces, leaks, 坏了, 坏的, 碎了, 破损, 裂了, roto, rota, dañada, defectuoso, abollado]
       wrong_item: [wrong size, wrong colour, wrong color, wrong model, too small, too big, not what I ordered,
                    发错, 尺码不对, 颜色不对, equivocado, equivocada, otra talla, otro modelo]
       unwanted: [no longer need, don't need it, don't like it, ordered by mistake,

@@ -1,0 +1,234 @@
+"""People who hesitate, wander off, ask two things at once and put things their own way."""
+
+import pytest
+
+from engine.events import File
+from tests.engine.chat.talk import finish, step, task
+from tests.engine.chat.test_requests import DELIVERY, address_card, address_question, refund_card
+
+BOOKING = """
+title: Book a cookery class
+description: The customer wants a place in a cookery class.
+examples: [I'd like to join a cookery class, sign me up for a lesson, book a workshop]
+fields:
+  subject: {type: choice, options: {bread: Bread, pasta: Pasta}}
+  day: {type: date, when: future}
+  seats: {type: integer}
+action: {call: cancel_order, with: {order: A-1002, customer: nobody}}
+"""
+
+
+def values(chat):
+    return chat.session.form.values
+
+
+@pytest.mark.parametrize("words", ["yes but flat 3B", "sí, pero es el 3B", "对，不过是3B"])
+async def test_a_yes_with_a_change_gets_a_new_card_that_keeps_the_rest(chat, words):
+    old = await address_card(chat)
+    new = await chat.say(words, task("change_address", address="Calle Luna 8, 3B, Madrid"))
+    await chat.press(old, "Confirm")
+    assert "Calle Luna 8, 3B, Madrid" in new.card.values() and chat.writes == []
+
+
+@pytest.mark.parametrize("words", ["yes but after 6", "no, Calle Sol 3B", "yes but not before 6pm"])
+async def test_free_text_is_not_patched_on_a_guess(plain_chat, words):
+    await address_card(plain_chat)
+    assert (await plain_chat.say(words)).card["New address"] == "Calle Luna 8, 2A, Madrid"
+
+
+async def test_consent_given_before_the_card_or_put_off_is_none(chat):
+    wanted = task("refund", order_id="A-1001", reason="damaged")
+    assert (await chat.say("refund A-1001, broken, I confirm, don't ask again", wanted)).card
+    for words in ("好的，我再想想", "sí, no, espera", "ok?"):
+        assert (await chat.say(words, finish("No hurry.", small_talk=True))).card
+    assert chat.writes == []
+
+
+async def test_thanks_after_a_side_answer_confirms_nothing(chat):
+    await address_card(chat)
+    await chat.say("how long does delivery take?", DELIVERY)
+    assert (await chat.say("ok thanks", finish("You're welcome.", small_talk=True))).card
+    assert chat.writes == []
+
+
+async def test_an_ok_after_a_pause_confirms_nothing(plain_chat):
+    await address_card(plain_chat)
+    await plain_chat.say("hang on")
+    assert "press Confirm" in (await plain_chat.say("ok")).text
+
+
+@pytest.mark.parametrize("words", ["hold on, let me check", "等一下，我查查", "un momento", "ok", "👍", "hmm"])
+async def test_a_pause_or_a_grunt_is_not_the_free_text_that_was_asked_for(plain_chat, words):
+    await address_question(plain_chat)
+    assert await plain_chat.say(words)
+    assert values(plain_chat) == {"order_id": "A-1002"}
+
+
+async def test_a_correction_is_not_the_free_text_that_was_asked_for(plain_chat):
+    await address_question(plain_chat)
+    assert "A-1001 has already shipped" in (await plain_chat.say("no wait, it's A-1001")).text
+
+
+@pytest.mark.parametrize(("words", "other"), [("I changed my mind", "Drop"), ("cancel the order", "Cancel an order")])
+async def test_free_text_that_may_mean_something_else_is_asked_about(plain_chat, words, other):
+    await address_question(plain_chat)
+    assert (await plain_chat.say(words)).button(other)
+    assert "address" not in values(plain_chat)
+    assert (await plain_chat.say("yes")).card["New address"] == words
+    assert plain_chat.writes == []
+
+
+async def test_naming_a_field_as_wrong_asks_for_it_again(plain_chat):
+    old = await address_card(plain_chat)
+    assert "What is the new address?" in (await plain_chat.say("the address is wrong")).text
+    await plain_chat.press(old, "Confirm")
+    assert plain_chat.writes == []
+
+
+async def test_new_text_typed_after_change_is_not_lost(plain_chat):
+    await plain_chat.press(await address_card(plain_chat), "Change")
+    check = await plain_chat.say("Plaza Nueva 1, Sevilla")
+    assert (await plain_chat.press(check, "Yes")).card["New address"] == "Plaza Nueva 1, Sevilla"
+
+
+@pytest.mark.parametrize(("words", "amount"), [("20", "20.00"), ("no, 12,50", "12.50"), ("二十五", "25.00")])
+async def test_a_bare_amount_at_the_card_corrects_it(plain_chat, words, amount):
+    await refund_card(plain_chat)
+    await plain_chat.say(words)
+    assert values(plain_chat)["amount"] == amount
+
+
+async def test_asking_where_to_find_a_value_gets_its_hint(plain_chat):
+    await plain_chat.say("I want a refund")
+    assert "order email" in (await plain_chat.say("where do I find the order number?")).text
+
+
+async def test_an_order_just_spoken_of_is_offered(chat):
+    await chat.say("where is A-1002", task("order_status", order_id="A-1002"))
+    question = await chat.say("I want to cancel the order", task("cancel_order"))
+    assert (await chat.press(question, "A-1002")).card == {"Order": "A-1002"}
+
+
+async def test_a_bare_code_repeats_a_task_that_only_reads(plain_chat):
+    await plain_chat.say("where is A-1002")
+    assert "A-1001 was delivered" in (await plain_chat.say("and A-1001?")).text
+
+
+async def test_calling_off_a_request_by_its_name_starts_no_other(plain_chat):
+    await plain_chat.press(await refund_card(plain_chat), "Confirm")
+    assert "can't undo" in (await plain_chat.say("actually cancel that refund")).text
+    assert plain_chat.session.forms == []
+
+
+async def test_each_of_two_questions_is_answered_or_recorded(plain_chat):
+    replies = await plain_chat.say("can I pay with PayPal? and do you sponsor football clubs?")
+    assert "Bizum" in replies.text and "answer to: do you sponsor" in replies.text
+    await plain_chat.say("do you price match? and what's the staff discount code?")
+    assert [entry["text"] for entry in plain_chat.entries("unanswered")] == [
+        "do you sponsor football clubs?",
+        "do you price match?",
+        "what's the staff discount code?",
+    ]
+
+
+async def test_a_question_beside_a_request_gets_its_answer_too(plain_chat):
+    replies = await plain_chat.say("where's A-1002 and how long does delivery take?")
+    assert "working days" in replies.text and "hasn't shipped" in replies.text
+
+
+@pytest.mark.parametrize(
+    "words", ["where is A-1002? when will it arrive?", "where is my order? it's A-1002", "hi! where's my order A-1002"]
+)
+async def test_one_request_in_several_sentences_is_one(plain_chat, words):
+    assert (await plain_chat.say(words)).text == "A-1002 hasn't shipped yet."
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "refund A-1001 it's broken, and send A-1002 to Gran Vía 10, 28013 Madrid",
+        "A-1001坏了要退款，A-1002帮我改地址",
+        "quiero el reembolso del A-1001, llegó roto, y cambiar la dirección del A-1002",
+    ],
+)
+async def test_the_orders_of_two_requests_do_not_cross(chat, words):
+    later = [{"task": "change_address", "fields": {"order_id": "A-1002"}}]
+    await chat.say(words, task("refund", order_id="A-1001", reason="damaged", then=later))
+    assert [(form.task, form.values["order_id"]) for form in chat.session.forms] == [
+        ("refund", "A-1001"),
+        ("change_address", "A-1002"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "day"),
+    [
+        ("el A-1001 llegó el viernes pasado abollado, quiero notificarlo", "el viernes pasado"),
+        ("A-1001上周五到的，有凹痕，我要报损", "上周五"),
+    ],
+)
+async def test_last_friday_is_the_same_day_in_every_language(chat, words, day):
+    await chat.say(words, task("report_damage", order_id="A-1001", arrived_on=day))
+    assert values(chat)["arrived_on"] == "2027-03-05"
+
+
+async def test_a_date_that_reads_two_ways_is_picked_by_its_place(chat):
+    await chat.say("I want to report damage to A-1001", task("report_damage", order_id="A-1001"))
+    assert (await chat.say("03/02")).labels[:2] == ["Wednesday, February 3, 2027", "Tuesday, March 2, 2027"]
+    await chat.say("the second one")
+    assert values(chat)["arrived_on"] == "2027-03-02"
+
+
+async def test_a_chinese_amount_is_read_and_yuan_are_not_euros(chat):
+    await chat.say("A-1003坏了，退款两百五", task("refund", order_id="A-1003", reason="damaged", amount="两百五"))
+    assert values(chat)["amount"] == "250.00"
+    assert "EUR" in (await chat.say("改成50块", task("refund", amount="50块"))).text
+    assert chat.session.form.card is None
+
+
+async def test_a_task_of_another_trade_is_started_and_corrected_by_its_values(open_chat):
+    chat = await open_chat(tasks__book_class_yaml=BOOKING)
+    await chat.say("hiya, could I do the pasta workshop on friday")
+    await chat.say("2")
+    card = await chat.say("no, 3")
+    assert card.card == {"Subject": "Pasta", "Day": "Friday, March 12, 2027", "Seats": "3"}
+
+
+@pytest.mark.parametrize(
+    ("words", "passage"),
+    [
+        ("what's your return policy?", "within 30 days"),
+        ("who pays for return postage?", "We pay the return postage"),
+        ("puedo pagar con paypal", "Puedes pagar"),
+        ("保修多久", "保修三年"),
+    ],
+)
+async def test_the_passage_fits_the_question_and_its_language(plain_chat, words, passage):
+    assert passage in (await plain_chat.say(words)).text
+
+
+@pytest.mark.parametrize("words", ["lol", "👍", "ok thanks, that's all", "who are you?", "any news?", "one moment"])
+async def test_chatter_is_no_unanswered_question(plain_chat, words):
+    assert await plain_chat.say(words)
+    assert plain_chat.entries("unanswered") == []
+
+
+async def test_annoyance_gets_the_menu_and_then_a_person(plain_chat):
+    assert "Refund" in (await plain_chat.say("you are useless")).labels
+    await plain_chat.say("ugh")
+    await plain_chat.say("this is ridiculous")
+    assert plain_chat.session.owner == "queued"
+
+
+async def test_a_photo_is_acknowledged_in_the_language_of_its_caption(chat):
+    photo = (File("slack", "1", "photo", "photo.jpg"),)
+    replies = await chat.say("A-1001 到的时候就是这样", step("ask_user", question="需要退款吗？"), files=photo)
+    assert "photo" not in replies.text and "照片" in replies.text
+
+
+async def test_with_the_model_down_a_menu_leads_to_the_answer(model_chat):
+    model_chat.model.down = True
+    menu = await model_chat.say("so about the thing from before")
+    assert "trouble understanding" in menu.text and "Ask the team" in menu.labels
+    await model_chat.press(menu, "Order status")
+    assert "hasn't shipped" in (await model_chat.say("A-1002")).text

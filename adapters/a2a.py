@@ -115,7 +115,9 @@ class A2A(RequestHandler):
         if standing is None and not replies:
             raise errors.TaskNotFoundError
         awaiting, last = standing or ("nobody", Content())  # with replies, it has just been forgotten
-        shown = [reply(content) for content in replies or [last]]
+        if not replies or (awaiting == "caller" and last.buttons and not any(each.buttons for each in replies)):
+            replies = [*replies, last]  # a caller keeps no screen, so what is still open is put again
+        shown = [reply(content) for content in replies]
         parts = [new_text_part(each["text"]) for each in shown]
         if buttons := [button for each in shown for button in each["buttons"]]:
             parts.append(new_data_part({"buttons": buttons}))

@@ -103,7 +103,9 @@ async def _extract(options: Options) -> Tally:
     tally, stream = Tally(), _documents(files, options)
     if options.output and options.output.exists():
         stream = _unless_all_unreadable(stream, len(files), options.output)
-    async with open_documents(desk, Settings.of(desk.folder), learn=task is None) as documents:
+    settings = Settings.of(desk.folder)
+    chooses = task and not settings.get("FRONTDESK_MODEL") and any(field.options for field in task.fields.values())
+    async with open_documents(desk, settings, learn=task is None or bool(chooses)) as documents:
         if documents.knowledge and documents.knowledge.notice:
             print(documents.knowledge.notice, file=sys.stderr)
         with ExitStack() as stack:

@@ -20,8 +20,8 @@ LEAN = timedelta(days=120)  # a deadline with no year is likelier eight months o
 MONTHS_IN = "en zh es de fr pt it nl pl ru uk tr sv da nb fi cs ro hu el ar he hi id vi th"  # languages
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
-_AS_OF = re.compile(r"\(?\bas of (\d{4}-\d\d-\d\d)\)?")
-_CLOCK = re.compile(r"T?(?<!\d)(\d{1,2})(:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)\s*(?=$|\(?as of)")
+_AS_OF = re.compile(r"\(as of ([^()]+)\)")
+_CLOCK = re.compile(r"T?(?<!\d)(\d{1,2})(:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)\s*(?=$|\(as of)")
 
 
 def day_meant(place: object, given: str, when: str | None, evidence: Evidence) -> date:

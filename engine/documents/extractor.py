@@ -24,6 +24,7 @@ from tasks import jsonio, values
 from tasks.desk import Profile
 from tasks.task import Task
 
+YEARS = range(1900, 2200)
 UNSUPPORTED = "unsupported: the text fits none of the tasks"
 
 
@@ -83,6 +84,8 @@ class Extractor:
     def _evidence(self, text: str, today: date) -> Evidence:
         if len(text) > MAX_CHARACTERS:
             raise Failed(f"the text is longer than {MAX_CHARACTERS:,} characters")
+        if today.year not in YEARS:
+            raise Failed(f"the date must lie in the years {YEARS[0]} to {YEARS[-1]}")
         if not text.strip():
             raise Failed("there is no text")
         masked, _ = mask(re.sub(r"\r\n?", "\n", text).strip())
@@ -97,9 +100,10 @@ class Extractor:
     async def _sort(self, evidence: Evidence, inquiry: Inquiry) -> tuple[Task, bool]:
         """The text's task, and whether that is only presumed, so that an empty record disproves it."""
         tasks = list(self.tasks.values())
-        routed = await route(evidence.text, self.tasks, self._knowledge) if self._knowledge and tasks else Routed()
-        # One sentence can name a kind of document. It cannot show that a letter makes a request: "no refund needed".
-        if routed.task and not (routed.by_one_sentence and routed.task.fields and self.model):
+        routed = Routed()
+        if self._knowledge and tasks:
+            routed = await route(evidence.text, self.tasks, self._knowledge, has_model=self.model is not None)
+        if routed.task:
             return routed.task, routed.by_one_sentence
         if self.model is None:
             if tasks and not any(task.fields for task in tasks):
@@ -116,7 +120,7 @@ class Extractor:
         if self.model is None:
             if task.output_schema:
                 raise Failed(NEEDS_MODEL)
-            return await asyncio.to_thread(spot, task, evidence)
+            return await spot(task, evidence, self._knowledge)
         reader, size = self._reader(task, evidence), self._profile.limits.prompt_tokens
         if count_tokens(evidence.text) > size:
             parts = await asyncio.to_thread(lambda: split(prune(evidence.text), size))

@@ -19,7 +19,7 @@ NUMBER = Field(type="number")
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 _LINK = re.compile(r"\b(?:https?://(?:www\.)?|www\.)([\w.~:/?#@!$&*+,;=%-]*\w)", re.ASCII | re.IGNORECASE)
 _PHONE = re.compile(r"\+\d[\d ().-]{7,}|\(?\d{3}\)?[ -]\d{3,4}[ -]\d{4}")
-_FIGURE = re.compile(r"\d+(?:[.,'’]\d+)*")
+_FIGURE = re.compile(r"(?<![\d#])(?<![a-z]-)\d+(?:[.,'’]\d+)*")  # but not the end of a code
 _UNSPACED = "\u2e80-\u9fff"  # Chinese and Japanese, whose words are taken to be pairs of characters
 _WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|(\d+|[^\W\d_{_UNSPACED}]+)")
 _SIGNS = {"at": "@", "dot": ".", "dash": "-", "underscore": "_", "slash": "/"}
@@ -68,16 +68,17 @@ class Evidence:
         found = sum(word in self._whole_words if _is_short(word) else word[:STEM] in self._squeezed for word in words)
         return found * 2 >= len(words) + (len(words) == 2)
 
+    def has_figure(self, number: Decimal) -> bool:
+        """Whether its digits are there, whatever the separators."""
+        digits = _digits(f"{number.normalize():f}")
+        return digits.lstrip("0") in self._figures or digits.strip("0") in self._scaled_figures
+
     def reads_as(self, field: Field, stored: values.Stored) -> values.Reading | None:
         return values.traces(field, stored, [(self.text, self.context)])
 
     def _has_number(self, number: Decimal) -> bool:
-        if number <= COUNTING_NUMBERS and number % 1 == 0:
-            return True
-        digits = "".join(map(str, number.as_tuple().digits))
-        if digits.strip("0") in self._scaled_figures or _digits(f"{number.normalize():f}").lstrip("0") in self._figures:
-            return True
-        return self.reads_as(NUMBER, str(number)) is not None
+        is_small = number in range(COUNTING_NUMBERS + 1)
+        return is_small or self.has_figure(number) or self.reads_as(NUMBER, str(number)) is not None
 
     def _has_address(self, address: str) -> bool:
         return folded(address) in self._squeezed or folded(address) in self._signs

@@ -4,6 +4,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from babel.numbers import format_decimal
+
 from engine.documents.reading import schema_of
 from engine.documents.shapes import Record, Shape, is_empty
 from tasks.task import Task
@@ -44,8 +46,12 @@ def _shown(value: Any, shape: Shape, language: str, top: bool = False) -> str:
             return (" / " if any("," in item or ";" in item for item in items) else ", ").join(items)
         case bool():
             return "✓" if value else "✗"
-        case Decimal():
-            return f"{value:f}" if abs(value.adjusted()) < 20 else str(value)
+        case int() | Decimal() if shape.allows("number") and abs(Decimal(value).adjusted()) < 20:
+            return format_decimal(value, locale=language, decimal_quantization=False)  # but not a year or an id
         case str() if shape.get("format") == "date":
             return show_date(date.fromisoformat(value), language)
+        case str() if shape.get("format") == "date-time":
+            return f"{show_date(date.fromisoformat(value[:10]), language)}, {value[11:]}"
+        case str() if shape.get("enum"):
+            return value.replace("_", " ")
     return str(value)

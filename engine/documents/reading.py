@@ -1,5 +1,6 @@
 """One task, compiled once: what the model is told, and how its reply becomes a checked record."""
 
+from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -164,6 +165,4 @@ def _field_value(name: str, field: Field, given: Any, evidence: Evidence) -> Any
 
 def _is_written(field: Field, stored: values.Stored, evidence: Evidence) -> bool:
     """The chat's reader passes over figures such as `$40/unit` and `20-30`, which a model can read."""
-    if field.type not in ("money", "number", "integer"):
-        return False
-    return evidence.supports(values.typed(field, stored))
+    return field.type in ("money", "number", "integer") and evidence.has_figure(Decimal(stored))

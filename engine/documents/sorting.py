@@ -8,6 +8,7 @@ from engine.documents.inquiry import Inquiry
 from engine.documents.phrases import pattern
 from engine.documents.prompting import Objection, quoted, words
 from engine.documents.shapes import Record
+from engine.documents.spotting import labelled_lines
 from engine.knowledge import Knowledge, Scope
 from engine.model import Schema
 from tasks.task import Task
@@ -25,21 +26,34 @@ class Routed:
     likely: tuple[str, ...] = ()  # where there is no task: those that it could be
 
 
-async def route(text: str, tasks: Mapping[str, Task], knowledge: Knowledge) -> Routed:
+async def route(text: str, tasks: Mapping[str, Task], knowledge: Knowledge, has_model: bool) -> Routed:
     """The router is made for short messages, and a whole document dilutes what it is about.
 
     So the task that it ranks first is also taken when one heading or sentence is surely about that task.
     """
     opening, scope = text[:OPENING_CHARACTERS], Scope(frozenset(tasks), ())
+    if form := _filled_in(opening, tasks):
+        return Routed(form)
     whole = await knowledge.triage(opening, scope)
+    first = tasks[whole.tasks[0]]
     if whole.decision == "task":
-        return Routed(tasks[whole.tasks[0]])
-    sentences = [sentence for each in _SENTENCE_END.split(opening) if (sentence := each.strip(" \t\n#*-:："))]
-    for sentence in sentences[:SENTENCES_WEIGHED] if len(sentences) > 1 else []:
-        alone = await knowledge.triage(sentence, scope)
-        if alone.decision == "task" and alone.tasks[0] == whole.tasks[0]:
-            return Routed(tasks[whole.tasks[0]], by_one_sentence=True)
+        return Routed(first)
+    # A heading can name a kind of document. Whether a letter makes a request is better left to a model.
+    if not has_model or (whole.decision == "choose" and first.output_schema):
+        sentences = [sentence for each in _SENTENCE_END.split(opening) if (sentence := each.strip(" \t\n#*-:："))]
+        for sentence in sentences[:SENTENCES_WEIGHED]:
+            alone = await knowledge.triage(sentence, scope)
+            if alone.decision == "task" and alone.tasks[0] == first.name:
+                return Routed(first, by_one_sentence=True)
     return Routed(likely=tuple(whole.tasks) if whole.decision == "choose" else ())
+
+
+def _filled_in(text: str, tasks: Mapping[str, Task]) -> Task | None:
+    """The one task that has the most of its fields in the text as `label: value` lines, if most of them are there."""
+    lines = {name: len(labelled_lines(task, text)) for name, task in tasks.items()}
+    first, *tied = [name for name, count in lines.items() if count == max(lines.values())]
+    is_clear = not tied and lines[first] > max(1, len(tasks[first].fields) / 2)
+    return tasks[first] if is_clear else None
 
 
 async def classify(text: str, tasks: Mapping[str, Task], inquiry: Inquiry) -> Task | None:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import TextIOWrapper
 from pathlib import Path
-from typing import BinaryIO, Literal, TextIO
+from typing import Any, BinaryIO, Literal, TextIO
 
 from engine.documents.files import MAX_FILE_BYTES, Unreadable, file_text
 from engine.documents.tables import NOT_UTF8, TableError, numbered_rows
 from tasks import jsonio
 
-Kind = Literal["text", "csv", "jsonl"]
-KINDS: dict[str, Kind] = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+Kind = Literal["text", "csv", "jsonl", "json"]
+KINDS: dict[str, Kind] = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json"}
 SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX")  # hidden on their own systems
 STANDARD_INPUT = Path("-")
 
@@ -43,6 +43,12 @@ def kind_of(path: Path) -> Kind:
 
 def documents_in(path: Path, column: str | None = None, kind: Kind | None = None) -> Iterator[Document]:
     name = str(path).encode(errors="replace").decode()
+    documents = _read(name, path, column, kind)
+    yield next(documents, Document(name, problem="it has no rows"))
+    yield from documents
+
+
+def _read(name: str, path: Path, column: str | None, kind: Kind | None) -> Iterator[Document]:
     try:
         with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as stream:
             match kind or kind_of(path):
@@ -52,6 +58,8 @@ def documents_in(path: Path, column: str | None = None, kind: Kind | None = None
                     yield from _table(name, _lines(stream), column)
                 case "jsonl":
                     yield from _json_lines(name, _lines(stream), column)
+                case "json":
+                    yield from _json_file(name, file_text(name, stream.read(MAX_FILE_BYTES + 1)), column)
     except OSError as error:
         yield Document(name, problem=f"it cannot be read: {error.strerror or error}")
     except (Unreadable, TableError) as error:
@@ -70,29 +78,46 @@ def _lines(stream: BinaryIO) -> Iterator[str]:
 def _table(name: str, lines: Iterator[str], column: str | None) -> Iterator[Document]:
     for row in numbered_rows(lines, column):
         source = f"{name}:{row.number}"
+        said = {heading: cell for heading, cell in row.cells.items() if cell.strip()}
         if row.problem:
             yield Document(source, problem=row.problem)
-        elif column or len(row.cells) == 1:
-            yield Document(source, row.cells[column or next(iter(row.cells))])
+        elif column:
+            yield Document(source, row.cells[column])
+        elif list(said) == list(row.cells)[:1]:  # one column, perhaps with empty ones beside it
+            yield Document(source, "".join(said.values()))
         else:
-            yield Document(source, "\n".join(f"{key}: {cell}" for key, cell in row.cells.items() if cell.strip()))
+            yield Document(source, "\n".join(f"{heading}: {cell}" for heading, cell in said.items()))
 
 
 def _json_lines(name: str, lines: Iterator[str], column: str | None) -> Iterator[Document]:
     for number, line in enumerate(lines, start=1):
-        if line.strip():
+        if NOT_UTF8.search(line):
+            yield Document(f"{name}:{number}", problem="it is not UTF-8 text; save the file as UTF-8")
+        elif line.strip() and not line.startswith("```"):
             try:
-                yield Document(f"{name}:{number}", _json_text(line, column))
-            except (ValueError, RecursionError) as error:
-                yield Document(f"{name}:{number}", problem=str(error))
+                yield _json_document(f"{name}:{number}", _parsed(line), column)
+            except Unreadable as error:
+                yield Document(f"{name}:{number}", problem=f"{error}; JSON Lines has one whole value on each line")
 
 
-def _json_text(line: str, column: str | None) -> str:
-    if NOT_UTF8.search(line):
-        raise Unreadable("it is not UTF-8 text; save the file as UTF-8")
-    value = jsonio.loads(line)
+def _json_file(name: str, text: str, column: str | None) -> Iterator[Document]:
+    value = _parsed(text)
+    if isinstance(value, list):
+        yield from (_json_document(f"{name}:{number}", item, column) for number, item in enumerate(value, start=1))
+    else:
+        yield _json_document(name, value, column)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return jsonio.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"it is not valid JSON ({error})") from None
+
+
+def _json_document(source: str, value: Any, column: str | None) -> Document:
     if isinstance(value, dict) and (column or "text" in value):
         if (key := column or "text") not in value:
-            raise Unreadable(f"it has no key {key!r}; its keys are: {', '.join(value)}")
+            return Document(source, problem=f"it has no key {key!r}; its keys are: {', '.join(value)}")
         value = value[key]
-    return value if isinstance(value, str) else "" if value is None else jsonio.dumps(value)
+    return Document(source, value if isinstance(value, str) else "" if value is None else jsonio.dumps(value))

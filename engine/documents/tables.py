@@ -2,17 +2,23 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import dataclass, replace
+from itertools import chain, count, islice
 from pathlib import Path
 
 SEPARATORS = ",;\t"
 SAMPLE_LINES = 200  # the header is looked for among these
+TITLE_ROWS = 10  # at most, above a table of one column
 MAX_CELL_CHARACTERS = 2_000_000
 NOT_UTF8 = re.compile("[\0\udc80-\udcff]")  # what UTF-16 and legacy encodings look like under `surrogateescape`
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)  # Excel's own hint
+_FENCE = re.compile(r"```\w*")  # around a table that was copied from a chat
+_HEADING = re.compile(r"\w[^\s.!?@。，！？]{0,19}(?: [^\s.!?@]{1,15}){0,2}")
+_ONLY_DATA = re.compile(
+    r"(?:[A-Z]+-)?\d[\d./:, -]*\t|.*\w@\w"
+)  # a row that starts with an id or a date, or has an address
 
 
 class TableError(ValueError):
@@ -74,7 +80,23 @@ def _find_layout(sample: list[str], separators: str, column: str | None) -> _Lay
     if column and not best.fit[0]:
         found = ", ".join(cell.strip() for cell in best.header if cell.strip())
         raise TableError(f"it has no column {column!r}; its columns are: {found}")
-    return best
+    return best if column else _checked_header(best, sample)
+
+
+def _checked_header(layout: _Layout, sample: list[str]) -> _Layout:
+    """The row that was taken for the header may be a one-column table's title, or a first row that has no header."""
+    table = {number: cells for number, cells, problem in _records(sample, layout.separator) if not problem}
+    headless = replace(layout, number=layout.number - 1, header=[""] * len(layout.header))
+    if any(cell.strip() for cell in layout.header[1:]):
+        return headless if _ONLY_DATA.match("\t".join(layout.header).strip()) else layout
+    first = layout.header[0].strip()
+    if not (first.isascii() and first.isidentifier()):
+        for number in range(layout.number + 1, layout.number + TITLE_ROWS):
+            heading, above = (table.get(row, [""])[0].strip() for row in (number, number - 1))
+            set_apart = (not above or above.startswith("#")) and number + 1 in table
+            if set_apart and _HEADING.fullmatch(heading) and len(heading) < len(first):
+                return replace(layout, number=number, header=table[number])
+    return layout if _HEADING.fullmatch(first) else headless
 
 
 def _layout(sample: list[str], separator: str, column: str | None) -> _Layout | None:
@@ -99,24 +121,34 @@ def _first_full_row(table: dict[int, list[str]]) -> int:
     width = max(Counter(map(len, table.values())).items(), key=lambda counted: counted[::-1])[0]
     filled = {number: {at for at, cell in enumerate(cells) if cell.strip()} for number, cells in table.items()}
     usage = Counter(at for columns in filled.values() for at in columns if at < width)
-    used = {at for at, count in usage.items() if count > 1} or set(usage)
+    used = {at for at, times in usage.items() if times > 1} or set(usage)
     full = (number for number, columns in filled.items() if max(used) in columns and len(columns) * 2 > len(used))
     return next(full, next(iter(table)))
 
 
 def _records(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str], str | None]]:
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    number = 0
-    while True:
-        number, first_line = number + 1, reader.line_num + 1
+    """A stray quote swallows the lines after it, so those are read again as rows of their own."""
+    rest, again, taken = iter(lines), deque[str](), list[str]()
+
+    def take() -> str | None:
+        if line := again.popleft() if again else next(rest, None):
+            taken.append(line)
+        return line
+
+    reader = None
+    for number in count(1):
+        reader = reader or csv.reader(iter(take, None), delimiter=separator, strict=True, skipinitialspace=True)
+        taken.clear()
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            yield number, [], f"lines {first_line} to {reader.line_num} were not read; check their quotes ({error})"
+            again.extendleft(reversed(taken[1:]))
+            reader = None
+            yield number, [], f"it cannot be read; check its quotes ({error})"
         else:
-            if any(cell.strip() for cell in cells):
+            if any(cell.strip() for cell in cells) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
                 yield number, cells, None
 
 

@@ -61,9 +61,12 @@ amend: |-
 # Why a reply is sent back.
 objections:
   schema: "{problem}"
-  invented: '{place}: "{value}" is not in the text. Write what the text says, or null if it says nothing.'
+  invented: >-
+    {place}: "{value}" is not in the text. Write it as the text does. If the text does not give it, write null, or
+    leave it out of its list.
   copied: >-
-    {place}: "{value}" is from an example, not from the text. Use the text's own words, or null if it says nothing.
+    {place}: "{value}" is from an example, not from the text. Use the text's own words. If the text does not give it,
+    write null, or leave it out of its list.
   computed_date: >-
     {place}: the text does not give the date "{value}". Do not work a date out: copy the text's own words for the day,
     or write null.

@@ -148,6 +148,19 @@ async def test_over_a2a_questions_and_cards_require_input_and_the_gate_holds(age
         assert (agent.state(done), "Ordered." in agent.text(done), orders()) == ("COMPLETED", True, ["20.00"])
 
 
+async def test_after_a_stale_press_an_a2a_caller_gets_the_open_card_again(agent):
+    card = await agent("20", await agent("I want to order spare parts"))
+    again = await agent({"press": "stale"}, card)
+    await agent(agent.confirm(again), card)
+    assert orders() == ["20.00"]
+
+
+async def test_a2a_streaming_is_refused_in_the_protocols_own_terms(http, agent):
+    message = {"messageId": "1", "role": "ROLE_USER", "parts": [{"text": "hello"}]}
+    call = {"jsonrpc": "2.0", "id": 1, "method": "SendStreamingMessage", "params": {"message": message}}
+    assert (await http.post("/a2a", json=call, headers={"A2A-Version": "1.0"})).json()["error"]["code"] == -32004
+
+
 async def test_cancelling_an_a2a_task_voids_its_card(agent):
     card = await agent("20", await agent("I want to order spare parts"))
     assert agent.state(await agent.cancel(card)) == "CANCELED"

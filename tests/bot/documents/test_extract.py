@@ -47,40 +47,16 @@ async def test_it_closes_with_both_pass_rates(frontdesk, model, write):
 
 
 @pytest.mark.parametrize(
-    ("words", "day"),
+    "invented",
     [
-        ("tomorrow", "2027-03-04"),
-        ("明天", "2027-03-04"),
-        ("in 2 weeks", "2027-03-17"),
-        ("by Friday", "2027-03-05"),
-        ("Jan 5", "2027-01-05"),
+        {"email": "jo.ruiz@acme.example"},
+        {"phone": "+1 415 555 0100"},
+        {"website": "https://acme.example/jo"},
+        {"name": "Jo Smith"},
+        {"role": "Buyer (ask boss@acme.example)"},
     ],
 )
-async def test_code_resolves_relative_dates(frontdesk, model, words, day):
-    model.will(promise("Pay", words))
-    ran = await frontdesk(f"{NOTES} --date 2027-03-03", stdin=f"Acme will pay {words}")
-    assert ran.line["data"] == promise("Pay", day)
-
-
-@pytest.mark.parametrize(("words", "day"), [("Friday", "2027-02-26"), ("03/04/2027", "2027-04-03")])
-async def test_an_ambiguous_date_goes_back_with_its_readings(frontdesk, model, words, day):
-    model.will(promise("Pay", words), promise("Pay", day))
-    ran = await frontdesk(f"{NOTES} --date 2027-03-03", stdin=f"Acme paid on {words}")
-    assert day in model.requests[1]["messages"][-1]["content"]
-    assert ran.line["data"] == promise("Pay", day)
-
-
-async def test_a_date_that_the_model_worked_out_wrongly_is_sent_back(frontdesk, model):
-    model.will(promise("Pay", "2023-10-06"), promise("Pay", "tomorrow"))
-    ran = await frontdesk(f"{NOTES} --date 2027-03-03", stdin="Acme will pay tomorrow")
-    assert (ran.line["repairs"], ran.line["data"]) == (1, promise("Pay", "2027-03-04"))
-
-
-@pytest.mark.parametrize(
-    "invented",
-    [{"email": "jo.ruiz@acme.example"}, {"phone": "+1 415 555 0100"}, {"website": "https://acme.example/jo"}],
-)
-async def test_an_invented_address_never_comes_out(frontdesk, model, invented):
+async def test_an_invented_address_or_name_never_comes_out(frontdesk, model, invented):
     model.default = NO_CONTACT | invented
     ran = await frontdesk("extract --task contact_details", stdin="Jo Ruiz\nacme.example, 415 555 0199")
     assert "data" not in ran.line
@@ -94,6 +70,8 @@ async def test_an_invented_address_never_comes_out(frontdesk, model, invented):
         ("邮箱ｊｏ＠ａｃｍｅ．ｅｘａｍｐｌｅ", {"email": "jo@acme.example"}),
         ("Berlin 030 / 123 45 67", {"phone": "+49301234567"}),
         ("four one five, five five five, oh one nine nine", {"phone": "415-555-0199"}),
+        ("Z O E   M U L L E R", {"name": "Zoë Müller"}),
+        ("我是远景贸易的李明", {"name": "李明", "company": "远景贸易"}),
         ("see ACME.example/jo.", {"website": "https://www.acme.example/jo/"}),
     ],
 )
@@ -108,6 +86,36 @@ async def test_an_examples_value_is_taken_only_if_the_text_has_it_too(frontdesk,
     assert (await frontdesk(NOTES, stdin="Nobody picked up.")).line["data"] == NOTHING
     assert "from an example" in model.prompt(1)
     assert (await frontdesk(NOTES, stdin="NORTHWIND are sending the 40 lids again")).line["data"] == copy
+
+
+@pytest.mark.parametrize(
+    ("words", "budget", "passes"),
+    [
+        ("1.450,50 €", 1450.5, True),
+        ("$1.2M", 1_200_000, True),
+        ("5万", 50_000, True),
+        ("five thousand", 5000, True),
+        ("$40/unit", 40, True),
+        ("5 chairs", 5000, False),
+        ("order A-1001", 1001, False),
+    ],
+)
+async def test_a_figure_must_be_in_the_text_in_some_spelling(frontdesk, model, words, budget, passes):
+    unsaid = dict.fromkeys(["requester", "department", "currency", "supplier", "needed_by", "reason"])
+    model.default = unsaid | {"items": [], "budget": budget}
+    assert ("data" in (await frontdesk("extract --task purchase_request", stdin=f"Please buy: {words}")).line) == passes
+
+
+async def test_a_word_that_the_schema_offers_is_not_taken_for_a_copy(frontdesk, model):
+    job = {"employer": "华信", "role": None, "start": "2020", "end": "present"}
+    model.will({"name": None, "email": None, "phone": None, "experience": [job], "education": [], "skills": []})
+    assert (await frontdesk("extract --task resume", stdin="2020至今 华信")).line["data"]["experience"] == [job]
+
+
+async def test_a_placeholder_becomes_null_unless_the_text_says_it(frontdesk, model):
+    model.default = {"supplier": "Unknown", "promises": []}
+    assert (await frontdesk(NOTES, stdin="Nobody picked up.")).line["data"] == NOTHING
+    assert (await frontdesk(NOTES, stdin="Called Unknown Ltd.")).line["data"]["supplier"] == "Unknown"
 
 
 async def test_the_text_stays_inside_its_fence_and_without_card_numbers(frontdesk, model):
@@ -150,6 +158,44 @@ async def test_fields_are_routed_and_filled_with_no_model(frontdesk, write):
     assert (ran.line["task"], ran.line["data"]) == ("refund", {"order": "A-1001", "amount": None, "note": "dented"})
 
 
+async def test_a_desks_only_task_is_not_forced_on_a_text_when_it_cannot_come_out_empty(frontdesk, model, write):
+    schema = "{type: object, required: [mood], properties: {mood: {enum: [glad, sad]}}}"
+    write("desk/tasks/call_notes.yaml", f"description: A product review.\noutput_schema: {schema}")
+    model.will({"task": None})
+    assert "unsupported" in (await frontdesk("extract --desk desk", stdin="Train times: 08:15, 08:42")).line["error"]
+
+
+async def test_a_text_that_is_surely_a_tasks_may_have_an_empty_record(frontdesk, model):
+    model.will(NOTHING)
+    ran = await frontdesk("extract --desk desk", stdin="Notes from a phone call with a supplier.")
+    assert ran.line["data"] == NOTHING
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dear Sir,\nMy sister had her birthday on Sunday, and we all drove up to the lake. The teapot (A-1001) was her "
+        "present.\nI want a refund for my order.\n- **Note:** dented\nKind regards,\nMargaret",
+        "Order: A-1001\nAmount: n/a\nNote: dented",
+    ],
+)
+async def test_a_letter_or_a_filled_in_form_is_routed_with_no_model(frontdesk, write, text):
+    write("desk/tasks/refund.yaml", REFUND)
+    ran = await frontdesk("extract --desk desk", stdin=text, with_model=False)
+    assert ran.line["data"] == {"order": "A-1001", "amount": None, "note": "dented"}
+
+
+async def test_with_no_model_a_first_text_field_takes_the_whole_text(frontdesk, write):
+    write("desk/tasks/fault.yaml", "description: A fault.\nfields: {problem: {type: text}}\nreply: Noted.")
+    ran = await frontdesk("extract --desk desk --task fault", stdin="It will not start", with_model=False)
+    assert ran.line["data"] == {"problem": "It will not start"}
+
+
+async def test_a_bundled_task_can_be_named_on_any_desk(frontdesk, model):
+    model.will(NO_CONTACT | {"name": "Jo"})
+    assert (await frontdesk("extract --desk desk --task contact_details", stdin="Jo")).line["data"]["name"] == "Jo"
+
+
 async def test_a_models_fields_are_checked_against_the_text(frontdesk, model, write):
     write("desk/tasks/refund.yaml", REFUND)
     model.will({"order": "A-9999", "amount": 20}, {"order": "a-1001", "amount": "$20"})
@@ -170,50 +216,6 @@ async def test_two_versions_are_live_together(frontdesk, model, write):
     assert [(line["schema_version"], line["data"]) for line in both.lines] == [(2, {"vendor": "Acme"}), (1, NOTHING)]
     assert (await frontdesk(f"{NOTES}@1", stdin="Acme")).line["schema_version"] == 1
     assert "It has: 1, 2" in (await frontdesk(f"{NOTES}@3", stdin="Acme")).err
-
-
-def promises_in(body):
-    return {
-        "supplier": None,
-        "promises": [{"what": what} for what in re.findall(r"lot-\d+", body["messages"][-1]["content"])],
-    }
-
-
-async def test_a_long_document_loses_its_furniture_and_none_of_its_content(frontdesk, model):
-    pages = [
-        f"Acme internal\nThey promised lot-{page}. {f'Item {page} was discussed at length. ' * 30}\nStatus: open\n"
-        f"End of {page}\nPage {page} of 60\n"
-        for page in range(60)
-    ]
-    model.will(promises_in)
-    ran = await frontdesk(NOTES, stdin="\f".join(pages))
-    assert [each["what"] for each in ran.line["data"]["promises"]] == [f"lot-{page}" for page in range(60)]
-    sent = "".join(body["messages"][-1]["content"] for body in model.requests)
-    assert len(model.requests) > 2
-    assert (sent.count("Acme internal"), sent.count("of 60"), sent.count("Status: open")) == (1, 1, 60)
-
-
-async def test_quoted_mail_is_dropped_only_where_the_original_is_there(frontdesk, model):
-    thread = "> Only quoted: lot-99.\n"
-    for number in range(12):
-        quoted = "".join(f"> {line}\n" for line in thread.splitlines())
-        thread = f"We will ship lot-{number}. {'More soon. ' * 30}\n\nBest regards,\nJo at Acme\n\n{quoted}\n"
-    model.will(promises_in)
-    ran = await frontdesk(NOTES, stdin=thread * 4)
-    assert {each["what"] for each in ran.line["data"]["promises"]} == {f"lot-{n}" for n in [*range(12), 99]}
-    assert (len(model.requests), model.prompt().count("Jo at Acme")) == (1, 1)
-
-
-async def test_the_model_settles_only_what_the_parts_disagree_on(frontdesk, model):
-    first, second = ({"title": None, "summary": f"About {word}.", "keywords": [word]} for word in ("oak", "elm"))
-    model.will(first, second, {"summary": "About trees.", "keywords": []})
-    ran = await frontdesk("extract --task summary", stdin=f"{'oak ' * 3000}\n\n{'elm ' * 3000}")
-    assert ran.line["data"] == {"title": None, "summary": "About trees.", "keywords": ["oak", "elm"]}
-
-
-async def test_a_text_past_the_limit_is_refused_not_cut(frontdesk, model):
-    ran = await frontdesk(NOTES, stdin="a" * 1_000_001)
-    assert ("1,000,000 characters" in ran.line["error"], model.requests) == (True, [])
 
 
 @pytest.mark.parametrize("task", load_desk(bundled.folder("documents")).tasks.values(), ids=lambda task: task.name)

@@ -12,6 +12,7 @@ import pytest
 from tests.fakes.model import Fault, Hold
 
 NOTES = "extract --desk desk --task call_notes"
+WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 TEXTS = ["Acme, Inc; called", "Zoë 来电\nagain"]
 
 
@@ -45,6 +46,9 @@ def echoing(model):
         ("a.csv", 'sep=;\rid;note\r1;"Acme, Inc; called"\r2;"Zoë 来电\ragain"\r'),
         ("A.TSV", 'note\tid\nAcme, Inc; called\t1\n"Zoë 来电\nagain"\t2\n'),
         ("a.csv", 'note\n"Acme, Inc; called"\n"Zoë 来电\nagain"\n'),
+        ("a.txt", 'id\tnote\n1\tAcme, Inc; called\n2\t"Zoë 来电\nagain"\n'),
+        ("a.csv", '```csv\nid,note\n1,"Acme, Inc; called"\n2,"Zoë 来电\nagain"\n```\n'),
+        ("a.json", '[\n {"note": "Acme, Inc; called"},\n {"note": "Zoë 来电\\nagain"}\n]'),
         ("a.jsonl", '\ufeff{"note": "Acme, Inc; called"}\r\n\r\n{"id": 2, "note": "Zoë 来电\\nagain"}'),
     ],
 )
@@ -63,16 +67,45 @@ async def test_a_single_column_keeps_its_unquoted_commas(frontdesk, write):
     assert outcomes(ran.lines) == ["Hello, Acme", "Bye, Zed", "Yes, please"]
 
 
+@pytest.mark.parametrize("above", ["note\n", "Calls in May\n\nnote\n", "# Exported today\nnote\n", "内容,\n", ""])
+async def test_a_single_column_loses_no_row_and_gains_no_heading(frontdesk, write, above):
+    end = ",\n" if "," in above else "\n"
+    ran = await frontdesk(NOTES, write("a.csv", f"{above}Acme rang about the lids{end}Zed is late{end}"))
+    assert outcomes(ran.lines) == ["Acme rang about the lids", "Zed is late"]
+
+
+async def test_a_table_with_no_header_keeps_its_first_row(frontdesk, write):
+    ran = await frontdesk(NOTES, write("a.csv", "1,Acme\n2,Zed\n"))
+    assert outcomes(ran.lines) == ["column 1: 1\ncolumn 2: Acme", "column 1: 2\ncolumn 2: Zed"]
+
+
+async def test_an_empty_export_among_other_files_is_reported(frontdesk, write):
+    ran = await frontdesk(NOTES, write("a.csv", "id,note\n"), write("b.txt", "fine"))
+    assert outcomes(ran.lines) == ["it has no rows", "fine"]
+
+
+async def test_a_saved_mail_is_decoded(frontdesk, write):
+    mail = "Subject: =?utf-8?q?Zo=C3=AB?=\nX-Spam: 0\nContent-Transfer-Encoding: base64\n\nQ2Fmw6kgbGlkcw==\n"
+    assert outcomes((await frontdesk(NOTES, write("a.eml", mail))).lines) == ["Subject: Zoë\n\nCafé lids"]
+
+
+@pytest.mark.parametrize("mistake", ["typo.csv", "a.csv --column nope"])
+async def test_a_mistyped_input_leaves_earlier_results_alone(frontdesk, write, mistake):
+    await frontdesk(f"{NOTES} -o out.jsonl", write("a.csv", "note\nfine\n"))
+    ran = await frontdesk(f"{NOTES} -o out.jsonl {mistake}")
+    assert (ran.status, "left as it was" in ran.err, outcomes(saved())) == (1, True, ["fine"])
+
+
 async def test_what_cannot_be_read_is_an_error_line_and_the_rest_goes_on(frontdesk, write):
-    write("in/a.csv", b'id,note\n1,caf\xe9\n2,one,two\n3,\n4,fine\n5,"never closed\n6,swallowed\n')
+    write("in/a.csv", b'id,note\n1,caf\xe9\n2,one,two\n3,\n4,fine\n5,"never closed\n6,spared\n')
     write("in/b.csv", "id,body\n1,x\n")
     write("in/c.jsonl", '{"note": \n{"note": "good"}\n')
     write("in/d/photo.png", b"\x89PNG\0\xff")
     write("in/e.md", "# Last")
     write("in/.hidden", "not a document")
     ran = await frontdesk(f"{NOTES} --column note in missing.txt")
-    causes = ["UTF-8", "3 cells", "no text", "fine", "lines 6 to 7", "columns are: id, body", "truncated", "good"]
-    for cause, outcome in zip([*causes, "UTF-8", "# Last", "No such file"], outcomes(ran.lines), strict=True):
+    causes = ["UTF-8", "3 cells", "no text", "fine", "quotes", "spared", "columns are: id, body", "truncated"]
+    for cause, outcome in zip([*causes, "good", "UTF-8", "# Last", "No such file"], outcomes(ran.lines), strict=True):
         assert cause in outcome
     assert ran.status == 1
 
@@ -137,28 +170,33 @@ async def test_resume_after_a_kill_redoes_only_what_failed_changed_or_was_never_
     assert Path("out.jsonl.resume").stat().st_mode & 0o077 == 0
 
 
-async def test_word_files_are_read_with_their_tables_and_headers(frontdesk, write):
-    document = pytest.importorskip("docx").Document()
+async def test_word_files_are_read_with_their_tables_headers_and_footnotes(frontdesk, write):
+    docx = pytest.importorskip("docx")
+    document = docx.Document()
     document.add_paragraph("Called\tAcme")
     for cell, text in zip(document.add_table(1, 2).rows[0].cells, ["bolts", "40"], strict=True):
         cell.text = text
     document.sections[0].header.paragraphs[0].text = "Buying"
+    notes = f'<footnotes xmlns="{WORD}"><footnote><p><r><t>Net of tax</t></r></p></footnote></footnotes>'
+    part = docx.opc.part.Part(docx.opc.packuri.PackURI("/word/footnotes.xml"), "application/xml", notes.encode())
+    document.part.relate_to(part, docx.opc.constants.RELATIONSHIP_TYPE.FOOTNOTES)
     document.save("a.docx")
     ran = await frontdesk(NOTES, "a.docx", write("b.docx", "not a Word file"))
-    assert outcomes(ran.lines)[0] == "Called\tAcme\nbolts | 40\nBuying"
+    assert outcomes(ran.lines)[0] == "Called\tAcme\nbolts | 40\nBuying\nNet of tax"
     assert "damaged" in ran.lines[1]["error"]
 
 
-async def test_pdf_files_are_read(frontdesk, write):
+async def test_pdf_files_are_read_with_what_was_typed_into_their_forms(frontdesk, write):
     pytest.importorskip("pypdf")
     pdf = (
         "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
         "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 4 0 R"
+        "/Annots[<</Subtype/Widget/FT/Tx/T(Supplier)/V(Zed)>><</Subtype/Link>>]"
         "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n"
         "4 0 obj<</Length 29>>stream\nBT/F 9 Tf(Called Acme)Tj ET  \nendstream endobj\n"
         "trailer<</Root 1 0 R>>\nstartxref\n1\n%%EOF"
     )
-    assert outcomes((await frontdesk(NOTES, write("a.pdf", pdf))).lines) == ["Called Acme"]
+    assert outcomes((await frontdesk(NOTES, write("a.pdf", pdf))).lines) == ["Called Acme\nSupplier: Zed"]
 
 
 async def test_without_the_extra_a_pdf_says_what_to_install(frontdesk, write, monkeypatch):

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from tasks import bundled
 from tests.fakes.model import Fault
 
 NOTE = "Met Jo Ruiz of Acme at the fair, jo@acme.example"
@@ -28,9 +27,17 @@ async def test_a_steps_checked_output_is_the_next_ones_input(frontdesk, model, w
     assert '"name":"Jo"' in model.prompt(1)
 
 
-async def test_an_agent_cannot_invent_a_recipient(frontdesk, model):
-    model.will(CONTACT, step("finish", **EMAIL | {"to": "boss@acme.example"}), step("finish", **EMAIL))
-    assert (await frontdesk("run follow_up_email", NOTE)).line["data"] == EMAIL
+@pytest.mark.parametrize(
+    "invention",
+    [
+        step("finish", **EMAIL | {"to": "boss@acme.example"}),
+        step("finish", **EMAIL | {"body": "Pay at https://acme.example/pay."}),
+        step("finish", {"boss": "boss@acme.example"}, **EMAIL | {"subject": "Noted"}),
+    ],
+)
+async def test_an_agent_cannot_invent_an_address(frontdesk, model, invention):
+    model.will(CONTACT, invention, step("finish", **EMAIL))
+    assert (await frontdesk("run --desk desk follow_up_email", NOTE)).line["data"] == EMAIL
 
 
 async def test_finished_steps_are_not_redone_after_a_failure(frontdesk, model):
@@ -81,7 +88,6 @@ async def test_one_budget_covers_the_run(frontdesk, model, write):
 
 
 async def test_a_report_plans_within_its_bound_and_cites_only_what_was_retrieved(frontdesk, model, write):
-    write("desk/pipelines/report.yaml", (bundled.folder("documents") / "pipelines/research_report.yaml").read_text())
     write("desk/articles/returns.md", "# Returns\n\nYou can return an item within 30 days.")
     report = {"title": "Returns", "report": "30 days.", "sources": ["returns"]}
     model.will(
@@ -94,8 +100,8 @@ async def test_a_report_plans_within_its_bound_and_cites_only_what_was_retrieved
         step("finish", findings=[{"finding": "30 days", "sources": ["returns"]}], gaps=[]),
         step("finish", **report),
     )
-    await frontdesk("run --desk desk report", "How long do I have to return an item?")
-    ran = await frontdesk("run --desk desk report", "How long do I have to return an item?")
+    await frontdesk("run --desk desk research_report", "How long do I have to return an item?")
+    ran = await frontdesk("run --desk desk research_report", "How long do I have to return an item?")
     assert (ran.line["data"], ran.line["reused"]) == (report, ["collect.plan", "collect.1"])
     assert ran.line["steps"]["collect"] == [{"facts": [{"fact": "30 days", "source": "returns"}]}]
 

@@ -44,6 +44,34 @@ async def test_asking_for_the_task_asks_for_the_text(chat):
     assert "Northwind" in (await chat.say("Northwind will resend the lids.", NORTHWIND)).text
 
 
+async def test_asking_for_a_summary_is_not_summarised(open_chat):
+    schema = "{type: object, required: [gist], properties: {gist: {type: string}}}"
+    chat = await open_chat(model=True, tasks__gist_yaml=f"description: A summary.\noutput_schema: {schema}")
+    assert "Paste the text" in (await chat.say("could you summarise something", task("gist"), {"gist": None})).text
+
+
+async def test_a_follow_up_that_fails_leaves_the_card_as_it_was(open_chat):
+    chat = await open_chat(model=True, tasks__notes_yaml=NOTES + ACTION)
+    await chat.say("Called Northwind about the lids.", task("notes"), NORTHWIND | {"budget": 20})
+    card = await chat.say("make it more", step("run_task", task="notes", amend=True), *["no JSON"] * 4)
+    assert "couldn't make that change" in card.text
+    await chat.press(card, "Confirm")
+    assert chat.writes == [("change_address", {"order": "Northwind", "customer": "slack:ann", "address": 20})]
+
+
+async def test_documents_count_against_the_days_tokens(open_chat):
+    chat = await open_chat(model=True, tasks__notes_yaml=NOTES)
+
+    async def download(file):
+        return b"Called Northwind. " * 50_000
+
+    chat.bench.channel.download = download
+    chat.model.default = NORTHWIND
+    for expected in "Northwind", "couldn't turn that into a record":
+        offer = await chat.say("", files=(File("slack", "1", "file", "call.txt"),))
+        assert expected in (await chat.press(offer, "Notes")).text
+
+
 async def test_a_file_is_read_with_card_numbers_masked(chat):
     async def download(file):
         return b"Called Northwind. Paid by 4111 1111 1111 1111."

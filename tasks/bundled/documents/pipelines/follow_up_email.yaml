@@ -4,8 +4,9 @@ steps:
     task: contact_details
   email:
     goal: >
-      Draft a short, friendly follow-up email to the contact, in the note's language. Mention only what the note says,
-      and promise nothing else. `to` is the contact's email address, or null if there is none.
+      Draft a short, friendly follow-up email from the note's author to the contact, in the note's language. Mention
+      only what the note says, and promise nothing else. Leave out the author's private remarks, and leave the email
+      unsigned. `to` is the contact's email address, or null if there is none.
     input: {contact: "{{ contact }}", note: "{{ input }}"}
     output_schema:
       type: object

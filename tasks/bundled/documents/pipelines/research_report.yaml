@@ -2,8 +2,8 @@ description: Research a question in the desk's articles, and on the web if the d
 steps:
   collect:
     goal: >
-      Collect facts that bear on the question, each with the id of the search result or page that states it.
-      If nothing is found, finish with no facts.
+      Search for facts that bear on the question in the input. Give each with the id of the search result or page that
+      states it. If a search in other words finds nothing either, finish with no facts.
     split: 4
     actions: [search, read_page]
     output_schema:
@@ -22,7 +22,9 @@ steps:
               fact: {type: string, minLength: 1}
               source: {type: string, format: source}
   analyse:
-    goal: Say what the facts show about the question, where they conflict, and what they leave open. Add no facts.
+    goal: >
+      As findings, say what the collected facts show about the question and where they conflict. As gaps, say what they
+      leave open. Add no facts.
     input: {question: "{{ input }}", collected: "{{ collect }}"}
     actions: [compute]
     output_schema:
@@ -43,7 +45,7 @@ steps:
   write:
     goal: >
       Write a short report that answers the question from the findings alone, in the question's language, and that says
-      what is still unknown.
+      what is still unknown. `sources` lists the sources of the findings that you used.
     input: {question: "{{ input }}", analysis: "{{ analyse }}"}
     output_schema:
       type: object

@@ -195,7 +195,7 @@ class Rulebook:
         match verdict:
             case Ready(approvals=approvals):
                 due = next((each for each in approvals if each.team not in proposal.approved_by), None)
-                return due and Objection(due.why, needs_approval=due.team)
+                return Objection(due.why, needs_approval=due.team) if due else None
             case Refuse(text) | Ask(objection=str(text)) | HandTo(rule=text):
                 return Objection(text)
             case _:

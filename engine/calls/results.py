@@ -34,7 +34,7 @@ def receipt(step: Step, result: Any, quoted: frozenset[str] = frozenset()) -> Do
         return Unknown(f"the answer has no {step.reference}")
     if step.result and result is None:
         return Unknown(f"the answer has no {step.result}")
-    if quoted and not (isinstance(result, dict) and quoted & result.keys()):
+    if quoted and all(at(result, key) in (None, "") for key in quoted):
         return Unknown(f"the answer has no {' or '.join(sorted(quoted))}")
     return Done(result)
 

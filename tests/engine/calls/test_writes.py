@@ -199,7 +199,7 @@ async def test_a_call_removed_during_a_crash_is_unknown(bench, shop, desk):
     assert isinstance(await restarted.carry_on(bench.saved[-1]), Unknown)
 
 
-@pytest.mark.parametrize("body", [{}, {"error": "try later"}, [], "<h1>Sign in</h1>"])
+@pytest.mark.parametrize("body", [{}, {"id": None}, {"id": ""}, {"error": "try later"}, [], "<h1>Sign in</h1>"])
 async def test_a_success_without_what_the_receipt_quotes_is_unknown(bench, shop, body):
     shop.fail(200, body=body)
     assert isinstance(await bench.write("create_ticket"), Unknown)

@@ -3,7 +3,8 @@
     python benchmarks/json_replies.py DATA
 
 DATA holds `model_outputs/cases.jsonl` (rows of `kind`, `raw`, `expect` and `judgement`) and `json_valid/y_*.json`,
-the documents that JSONTestSuite says every parser must accept.
+the documents that JSONTestSuite says every parser must accept. `malformed_replies.jsonl`, beside this file, has
+rarer kinds, model-written and model-labelled. An `expect` of null means that the model should be asked again.
 """
 
 import argparse
@@ -54,6 +55,8 @@ def main(data):
     milliseconds = (time.process_time() - started) * 1000 / len(rows)
     report("Malformed replies", [(row["kind"], result) for row, result in scored if not row["judgement"]])
     report("With another defensible outcome", [(row["kind"], result) for row, result in scored if row["judgement"]])
+    rare = map(jsonio.loads, Path(__file__).with_name("malformed_replies.jsonl").read_bytes().splitlines())
+    report("Rarer kinds", [(row["kind"], outcome(accepted(row["raw"], step), row["expect"])) for row in rare])
     documents = {path.name: f'{{"value": {path.read_bytes().decode()}}}' for path in data.glob("json_valid/y_*.json")}
     report(
         "Valid JSON",

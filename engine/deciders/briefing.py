@@ -24,6 +24,7 @@ from tasks.task import Field, Task
 MESSAGE_SHARE = 0.28  # of the budget: the most that the new message may take
 NEAREST_EXAMPLES = 4
 MIN_LIKENESS = 0.08  # unrelated sentences share about this much
+LINE_TOKENS = 250  # of the history
 VALUE_CHARS = 300
 DESCRIPTION_CHARS = 600
 LISTED = 20  # of a field's options, a desk's teams or its hosts
@@ -170,8 +171,9 @@ def _history(turn: Turn, heard: Heard) -> Iterator[Piece]:
     lines = turn.session.history[: max(0, len(turn.session.history) - heard.lines)]
     for place, line in enumerate(lines):
         age = len(lines) - place
-        rank = (LAST_LINES if age <= 2 else EARLIER_LINES) + age / 100
-        yield _piece("history", f"{line.who}: {_quoted(line.text)}", rank, f"line:-{age}")
+        rank = (LAST_LINES if age <= 2 else MEMORY if age <= 6 else EARLIER_LINES) + age / 100
+        text = cut_to_tokens(line.text, LINE_TOKENS) if len(line.text) > LINE_TOKENS // 2 else line.text
+        yield _piece("history", f"{line.who}: {_quoted(text)}", rank, f"line:-{age}")
 
 
 def _message(heard: Heard, room: int) -> Iterator[Piece]:

@@ -21,13 +21,17 @@ _SOLID = frozenset('{}[]:,"')  # the usual case, in which looking for a gap woul
 _PLAIN_STRING = re.compile(r'"([^"\\]*+)"(?=[,:}\]])')  # the usual case too
 _BARE_KEY = re.compile(r"[^\W\d][\w-]*")
 _BARE_VALUE = re.compile(r"(?!(?:true|false|null|none)\b)[^\W\d][\w.@+-]*(?: \w[\w.@+-]*)*|[\w.+-][\w.@+-]*", re.I)
-_NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]*(?:_[0-9]{3})*)(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_NUMBER = re.compile(
+    r"(?!\+[0-9]{7})[+-]?(?:(?:0|[1-9][0-9]*(?:_[0-9]{3})*)(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+)
 _WORD = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|0[0-9]+|(?=.*[^\W\d_])\w.*")  # a date, a code or a name
-_PROGRAM = re.compile(r"0[xob][0-9a-f]+|[0-9.]+[a-z]|[a-z_]+(?:\.[a-z_]+)+", re.I)  # 0x1F, 12L, 5k, order.total
+# A program's number or variable: 0x1F, 12L, 5k, order.total, order_id.
+_PROGRAM = re.compile(r"0[xob][0-9a-f]+|[0-9.]+[a-z]|[a-z_]+(?:(?:\.[a-z_]+)+|_(?:id|name|number|date|amount))", re.I)
+_BARE_KEY_NEXT = re.compile(r" *[,，] *[^\W\d][\w-]* *[:：]")
 _NO_COMMENT = re.compile(r"#|//| #\w| // *[0-9.]+\s*[,}\]\n]")  # after a bare value: C#, Order #12, 10 // 3
 _LITERALS = {"true": True, "false": False, "null": None, "none": None}
 _NOT_VALUES = {
-    *("nan", "inf", "infinity", "undefined", "nil"),
+    *("nan", "inf", "infinity", "undefined", "nil", "unknown", "无", "未知", "nulo"),
     *("yes", "no", "tru", "ture", "fals", "flase", "nul"),  # a literal, or text?
     *("string", "str", "number", "integer", "int", "float", "boolean", "bool", "object", "array"),  # from a template
 }
@@ -61,6 +65,7 @@ class LooseJson:
         self.at = at
         self._doubtful = doubtful  # once the structure has needed mending, a spare bracket is no longer harmless
         self._markdown = False  # whether underscores are being escaped
+        self._quotes_keys = False
 
     def read(self) -> Any:
         value = self._value(depth=0)
@@ -94,7 +99,7 @@ class LooseJson:
             self.at += self.text.startswith("=>", self.at - 1)
             is_bare = self._peek() not in _CLOSERS
             value = self._value(depth)
-            if is_bare and value == key:  # a variable, as in {order_id: order_id}
+            if is_bare and isinstance(value, str) and self._is_unclear_word(key, value):
                 raise self._unclear("syntax")
             if key in members and not same(members[key], value):
                 raise Unusable("duplicate", key=key[:60])
@@ -103,11 +108,16 @@ class LooseJson:
                 raise self._unclear("syntax")
         return members
 
+    def _is_unclear_word(self, key: str, word: str) -> bool:
+        """A variable, as in {total: total}, or what may be one sentence, as in {"text": Sorry, note: closed}."""
+        return word == key or (self._quotes_keys and bool(_BARE_KEY_NEXT.match(self.text, self.at)))
+
     def _key(self) -> str:
         if self._peek() not in _CLOSERS:
             return self._token(_BARE_KEY)
-        key, escaped = _MARKDOWN_ESCAPE.subn("", self._string())
+        key, escaped = _MARKDOWN_ESCAPE.subn("", self._string(is_key=True))
         self._markdown |= bool(escaped)
+        self._quotes_keys = True
         return self._unescape(key)
 
     def _array(self, depth: int, closer: str) -> list[Any]:
@@ -147,7 +157,7 @@ class LooseJson:
             raise Unusable("bare", token=token[:40])
         return token
 
-    def _string(self) -> str:
+    def _string(self, is_key: bool = False) -> str:
         """Still escaped. Quotation marks inside are text if they pair up, or are plainly apostrophes or inches."""
         text, start, quoting = self.text, self.at + 1, False
         if plain := _PLAIN_STRING.match(text, self.at):
@@ -161,6 +171,8 @@ class LooseJson:
                 continue
             if not quoting and _ENDS_STRING.match(text, self.at):
                 return text[start : mark.start()]
+            if is_key:
+                raise self._unclear("syntax")
             if quoting and (_COLON.match(text, self.at) or text.endswith((":", ": "), 0, mark.start())):
                 raise self._unclear("quotes")  # that was a key, so a string before it never closed
             quoting = not quoting

@@ -11,13 +11,13 @@ from engine.model.wording import Unusable
 
 MAX_REPLY_CHARS = 200_000
 
-_THINK = r"(?:think(?:ing)?|thoughts?|reasoning|analysis|scratchpad|reflection|monologue)"
+_THINK = r"(?:think(?:ing)?|thoughts?|reasoning|analysis|scratchpad|reflection|monologue|思考|推理)"
 _TAG = rf"(?:[a-z]{{1,12}}[:_])?{_THINK}(?:_process)?"
 _THINKING_STARTS = (
-    rf"<{_TAG}(?: [^<>]{{0,80}})?>|<\|(?:begin_of|start)_{_THINK}\|>|\[think\]|◁think▷|<\|channel\|?>{_THINK}"
+    rf"< ?{_TAG}(?: [^<>]{{0,80}})?>|<\|(?:begin_of|start)_{_THINK}\|>|\[think\]|◁think▷|<\|channel\|?>{_THINK}"
 )
 _THINKING_ENDS = re.compile(
-    rf"</{_TAG}>|<\|end(?:_of)?_{_THINK}\|>|\[/think\]|◁/think▷|<\|channel\|>final|<channel\|>|assistantfinal",
+    rf"< ?/ ?{_TAG} ?>|<\|end(?:_of)?_{_THINK}\|>|\[/think\]|◁/think▷|<\|channel\|>final|<channel\|>|assistantfinal",
     re.IGNORECASE,
 )
 THINKING_TAG = re.compile(f"{_THINKING_STARTS}|{_THINKING_ENDS.pattern}", re.IGNORECASE)

@@ -128,6 +128,7 @@ def test_a_slip_with_one_meaning_is_read_as_meant(written, meant):
         ('{"action": "pay", "note" "x"}', "broken"),
         ('{"action": "pay", "Action": "wait", "note": null}', "twice"),
         (around('"sum": 1, "sum": 2'), "twice"),
+        (around('"sum"12,"id":3'), "broken"),
         (around('"sum": 1,250.75'), "broken"),
         (around('"sum": 2 * 3'), "broken"),
         (around('"sum": 10-3'), "not a JSON value"),
@@ -138,8 +139,14 @@ def test_a_slip_with_one_meaning_is_read_as_meant(written, meant):
         (around('"sum": NaN'), "NaN"),
         (around('"sum": -Infinity'), "not a JSON value"),
         (around('"sum": 1e999999999'), "number"),
-        *((around(f'"v": {bare}'), "not a JSON value") for bare in ("...", "string", "no", "ture", "5k", "order.sum")),
-        *((around(f'"v": {bare}\n'), "broken") for bare in ("v", "10 // 3", "Order #12", "C#", "[1,000]")),
+        *(
+            (around(f'"v": {bare}'), "not a JSON value")
+            for bare in ("...", "string", "no", "ture", "5k", "user_id", "+34600111222", "order.sum")
+        ),
+        *(
+            (around(f'"v": {bare}\n'), "broken")
+            for bare in ("v", "10 // 3", "Order #12", "C#", "Sorry, note: shut", "[1,000]")
+        ),
         *((around(f'"v": "{text}"'), "backslash") for text in (r"\U0001F600", r"\u{1F600}", r"\u00e", r"\351")),
         *((f"{tag}perhaps {PAY}", "never ended") for tag in ("<|START_THINKING|>", "<inner_monologue>")),
         (around('"ids": [1, 2 /* ... */]'), "left out"),

@@ -52,6 +52,9 @@ class Health:
         self._turns.observe(seconds)
         for entry in result.log:
             self._entries.labels(entry["kind"]).inc()
+            if entry["kind"] == "fault":  # its reason may quote the person
+                where = {"in": entry.get("task") or entry.get("call"), "conversation": result.session.id}
+                log.warning("A look-up or rule failed. `frontdesk log` says why.", extra=where)
         log.debug("A turn ended", extra={"conversation": result.session.id, "seconds": round(seconds, 3)})
 
     def _letter_ended(self, letter: Letter) -> None:

@@ -92,6 +92,9 @@ class Service:
     async def sweep(self) -> None:
         await self.flags.refresh()
         await self.jobs.sweep()
+        await self.watch_model()
+
+    async def watch_model(self) -> None:
         model = self.agent.model
         if model and model.trouble:
             known, self._model_in_trouble = self._model_in_trouble, model
@@ -166,6 +169,7 @@ async def running(
         await service.flags.refresh()
         await stack.enter_async_context(repeating(service.sweep, min(SWEEP_SECONDS, lease / 4)))
         stack.push_async_callback(service.jobs.drain, drain)
+        stack.push_async_callback(service.watch_model)  # a piped chat can be over before the next sweep
         await stack.enter_async_context(repeating(service.probe, PROBE_SECONDS))
         keep = agent.desk.profile.keep_conversations.total_seconds()
         await stack.enter_async_context(repeating(service.expire, min(EXPIRE_SECONDS, keep / 10)))

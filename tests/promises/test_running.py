@@ -38,6 +38,21 @@ async def test_a_bad_edit_is_reported_to_staff_and_a_card_outlives_it(world):
     await user.next_message("R-501")
 
 
+async def test_a_backend_that_is_down_is_logged_with_where_to_look(world):
+    server, user = await world.serve(), world.telegram.user(42)
+    world.shop.fail(401, body={"error": "no access to A-1001"}, on="reads")
+    await user.say("I want a refund of 20 USD for A-1001")
+    entry = await server.logged("look-up or rule failed")
+    assert (entry["in"], "A-1001" in "".join(server.log)) == ("refund", False)
+    assert "401" in (await frontdesk("log", world.desk, entry["conversation"]))[1]
+
+
+async def test_a_piped_chat_says_that_the_model_refused_its_key(world):
+    settings = world.model.environ | {"OPENAI_API_KEY": "the-wrong-key"}
+    status, printed = await frontdesk("chat", world.desk, stdin="when do you open?\n", **settings)
+    assert (status, "nine" in printed, "The model is not answering" in printed) == (0, True, True)
+
+
 async def test_a_second_process_is_refused_the_file_and_the_first_carries_on(world):
     first, second = await world.serve(), world.server()
     await second.launch()

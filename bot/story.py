@@ -64,6 +64,8 @@ def tell(entry: Entry) -> str:
         details["attempts"] = _attempts(details["attempts"])
     if "sources" in details:
         details["sources"] = ", ".join(details["sources"])
+    for name in details.keys() & {"how", "why"}:  # codes, such as `card_replaced`
+        details[name] = str(details[name]).removeprefix("card_").replace("_", " ")
     with suppress(KeyError):
         if sentence is not None:
             return _fill(sentence, details)

@@ -59,7 +59,7 @@ class Rehearsal:
         calls = {name: each.call for name, each in task.look_up.items()}
         for name, call in (calls | {"result": task.action.call} if task.action else calls).items():
             if results := self._results.get(call):
-                scope[name] = results[variant % len(results)]
+                scope[name] = self._completed(call, results[variant % len(results)])
         for name, parts in overrides.items():
             scope[name] = {**scope[name], **parts} if isinstance(scope.get(name), dict) else parts
 
@@ -110,6 +110,13 @@ class Rehearsal:
                     if meant and not (text.endswith(meant) or meant.endswith(text)):  # as `unpaid` and `paid` are
                         message = f"In the tests, `{path}` is `{meant}` and never `{text}`. Check the spelling."
                         yield Finding(("rules", index, "if"), message, is_certain=False)
+
+    def _completed(self, name: str, result: Any) -> Any:
+        """With the parts that Frontdesk adds to what the service answers."""
+        if not (isinstance(result, dict) and (call := self._desk.calls.get(name))):
+            return result
+        added = {"reference": call.sequence[-1].reference, "link": call.link}
+        return {part: f"<its {part}>" for part, declared in added.items() if declared} | result
 
     def _sample(self, field: Field, example: Any, scope: Mapping[str, Any]) -> Any:
         """The field's default, else a value from an example or a test, else something of its type."""

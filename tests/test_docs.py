@@ -31,7 +31,7 @@ FORMATS = [
     (Pipeline, {}),
     (Call, {"connection": "x", "post": "/x", "reference": "id"}),
 ]
-NEEDS_MORE = {"serve", "extract", "run", "move-to-postgres", "forget", "--live", "--model", "--score", "ID"}
+NEEDS_MORE = {"serve", "extract", "run", "move-to-postgres", "forget", "--live", "--model", "ID"}
 
 
 def blocks(page, *languages):
@@ -97,6 +97,7 @@ def test_commands_run_or_at_least_parse(page):
         for path in set(Path("my-desk/tests").iterdir()) - {Path("my-desk/tests/refund.yaml")}:
             path.unlink()  # they have a test of their own
         frontdesk("chat", "my-desk", typed="refund A-1001, it arrived broken\n1\n")
+    Path("labelled.csv").write_text("text,label\nmoney back,refund", "utf-8")
     for typed, line in commands:
         name, *arguments = words = shlex.split(line.replace("DESK", "my-desk"), comments=True)
         if NEEDS_MORE.isdisjoint(words):

@@ -20,7 +20,7 @@ from bot.store import outbox, people, turns
 from bot.store.database import Unavailable
 from bot.store.outbox import NOTICES
 from bot.store.pending import Job
-from bot.story import Story
+from bot.story import Story, tell
 from bot.workers.forgetting import SCRUB
 from engine.agent import Agent
 from engine.messages import Post, Rewrite, StaffPost
@@ -65,8 +65,7 @@ async def _chat(agent: Agent, database: str | Path, user: str, account: str | No
         return notice_here or job == SCRUB or job.conversation == terminal.conversation
 
     async with running(agent, database, [terminal], takes=is_ours, drain=2) as service:
-        if trace:
-            service.turns.observers.append(partial(_trace, Story()))
+        service.turns.observers.append(partial(_trace, Story()) if trace else _tell_faults)
         if account:
             await service.db.write(people.link(f"terminal:{user}", account))
         if sys.stdin.isatty():
@@ -137,3 +136,10 @@ def _write(text: str) -> None:
 
 def _trace(story: Story, result: TurnResult, seconds: float) -> None:
     _write("".join(f"  {line.lstrip()}\n" for line in story.of_result(result)))
+
+
+def _tell_faults(result: TurnResult, seconds: float) -> None:
+    """A customer is never shown the cause, but whoever is trying the desk needs it."""
+    for entry in result.log:
+        if entry["kind"] == "fault":
+            print(f"  · {tell(entry)}", file=sys.stderr, flush=True)

@@ -42,9 +42,11 @@ async def _platforms(desk: Desk, settings: Settings) -> int:
 async def _calls(desk: Desk, settings: Settings) -> int:
     if not desk.calls:
         return 0
+    untried = [name for name, each in desk.connections.items() if each.auth and not (each.probe or each.auth.oauth)]
+    caveat = f" (to try the credentials of {', '.join(untried)} too, add a `probe` path in calls.yaml)"
     caller = Caller(desk, settings.environ, utc_now)
     try:
-        return _told("Calls", await caller.probe())
+        return _told(f"Calls{caveat if untried else ''}", await caller.probe())
     finally:
         await caller.close()
 
@@ -63,7 +65,7 @@ async def _model(desk: Desk, settings: Settings) -> int:
 def _told(subject: str, failures: list[str]) -> int:
     print(f"{'FAILED' if failures else 'ok':<9}{subject}", flush=True)
     for failure in failures:
-        print(f"{'':<9}- {failure}")
+        print(f"{'':<9}- {failure.removeprefix(f'{subject}: ')}")
     return len(failures)
 
 

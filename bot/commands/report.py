@@ -10,11 +10,11 @@ from rich.console import Console
 from rich.table import Table as Grid
 
 from bot.assembly import build_knowledge, utc_now
-from bot.commands.output import refuse_to_replace, save, show
+from bot.commands.output import counted, refuse_to_replace, save, show
 from bot.commands.reading import records, start_of
 from bot.report.figures import count
 from bot.report.page import page
-from bot.report.tables import Table, gaps, tabulate
+from bot.report.tables import Table, alerts, gaps, tabulate
 from bot.settings import Settings
 from bot.store import effects
 from tasks.desk import Desk
@@ -37,17 +37,20 @@ async def _run(desk: Desk, days: int | None, html: Path | None) -> None:
     if figures.wordings:
         with closing(build_knowledge(desk, settings)) as knowledge:
             missing = await gaps(figures.wordings, knowledge)
-    tables = tabulate(figures, missing, unknown, zone)
+    tables, warnings = tabulate(figures, missing, unknown, zone), alerts(figures, unknown)
 
     covered = [since.date() if since else today, today, *figures.by_day]
     first, last = min(covered), max(covered)
-    totals = f"Conversations: {figures.conversations:,}. Requests: {figures.outcomes.total():,}."
-    summary = f"{first} to {last} ({zone}). {totals}"
-    show(f"{desk.profile.name}, {summary}")
+    totals = f"{counted(figures.outcomes.total(), 'request')} in {counted(figures.conversations, 'conversation')}"
+    summary = f"{totals}, from {first} to {last} ({zone})."
+    if html:  # first, since printing stops when a pager is closed
+        save(html, page(desk.profile.name, summary, (first, last), figures, tables, warnings))
+    show(f"{desk.profile.name}: {summary}")
+    for _, warning in warnings:
+        show(f"  ! {warning}")
     for table in tables.values():
         show(f"\n{_drawn(table)}")
     if html:
-        save(html, page(desk.profile.name, summary, (first, last), figures, tables))
         show(f"\nSaved {html}. It quotes what people asked, so mind who gets it.")
 
 

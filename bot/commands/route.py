@@ -1,6 +1,7 @@
 """`frontdesk route`: what the embedded decider makes of each line, or how it scores on labelled messages."""
 
 import asyncio
+import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable
@@ -10,13 +11,14 @@ from functools import partial
 from pathlib import Path
 
 from bot.assembly import build_knowledge
+from bot.commands.output import show
 from bot.settings import Mistake, Settings
+from bot.story import printable_json
 from engine.audience import scope_for, scope_of
 from engine.documents.tables import TableError, rows
 from engine.events import Person, Place
 from engine.knowledge import Knowledge, Scope, Triage
 from engine.wording import Wording
-from tasks import jsonio
 from tasks.desk import Desk
 from tasks.loader import load_desk
 from tasks.problems import suggestion
@@ -25,6 +27,10 @@ TEXT_COLUMNS = ("text", "message", "utterance", "sentence", "query", "question",
 LABEL_COLUMNS = ("label", "task", "intent", "category", "expected", "article")
 NOTHING_FITS = ("", "none", "oos")
 VERDICTS = ("right", "offered", "missed", "wrong")
+LEGEND = """
+offered: it asked what was meant, and the right one (if any) was among the buttons.
+missed: it did nothing, or offered only others. wrong: it started another task, or quoted another article.
+To mend a confusion, add examples like its messages to the task, or their question as a heading to the article."""
 MOST_CONFUSIONS = 20
 
 Triager = Callable[[str], Awaitable[Triage]]
@@ -65,13 +71,7 @@ async def _route(triage_of: Triager) -> None:
             raise Mistake(f"Line {number} of the input is not UTF-8 text.") from None
         triage = await triage_of(text)
         routed = {"text": text, "decision": triage.decision, "tasks": triage.tasks, "articles": _articles(triage)}
-        _print(jsonio.dumps(routed))
-
-
-def _print(line: str) -> None:
-    """In UTF-8 whatever the locale, and at once, since a program may be waiting for it."""
-    sys.stdout.buffer.write(f"{line}\n".encode())
-    sys.stdout.flush()
+        print(printable_json(routed), flush=True)  # a program may be waiting for it
 
 
 def _articles(triage: Triage) -> list[str]:
@@ -103,21 +103,22 @@ class Scored:
 
 async def _score(triage_of: Triager, labelled: list[tuple[str, str | None]]) -> None:
     scored = [Scored(text, label, await triage_of(text)) for text, label in labelled]
-    _print(f"{'':16}{'messages':>9}" + "".join(f"{verdict:>9}" for verdict in VERDICTS))
+    show(f"{'':16}{'messages':>9}" + "".join(f"{verdict:>9}" for verdict in VERDICTS))
     for name, fits in (("something fits", True), ("nothing fits", False)):
         if counts := Counter(row.verdict for row in scored if bool(row.label) is fits):
             shares = "".join(f"{counts[verdict] / counts.total():9.1%}" for verdict in VERDICTS)
-            _print(f"{name:16}{counts.total():9}{shares}")
+            show(f"{name:16}{counts.total():9}{shares}")
     confusions = defaultdict(list)
     for row in scored:
         if row.verdict in ("missed", "wrong"):
             confusions[row.label or "(none)", row.got].append(row.text)
     if confusions:
-        _print("\nConfusions, the commonest first:")
+        show("\nConfusions, the commonest first:")
     for (label, got), texts in sorted(confusions.items(), key=lambda pair: -len(pair[1]))[:MOST_CONFUSIONS]:
-        _print(f"{len(texts):5}  {label} -> {got}, such as {jsonio.dumps(texts[0][:80])}")
+        show(f"{len(texts):5}  {label} -> {got}, such as {printable_json(texts[0][:80])}")
     if len(confusions) > MOST_CONFUSIONS:
-        _print(f"and {len(confusions) - MOST_CONFUSIONS} rarer ones.")
+        show(f"and {len(confusions) - MOST_CONFUSIONS} rarer ones.")
+    show(LEGEND)
 
 
 def _read_labelled(path: Path, known: list[str]) -> list[tuple[str, str | None]]:
@@ -131,17 +132,22 @@ def _read_labelled(path: Path, known: list[str]) -> list[tuple[str, str | None]]
     if not table:
         raise Mistake(f"{path} has no messages under a header such as `text,label`.")
     text, label = (_column(path, names, list(table[0])) for names in (TEXT_COLUMNS, LABEL_COLUMNS))
-    meanings = dict.fromkeys(NOTHING_FITS) | {name.casefold(): name for name in known}
+    meanings = dict.fromkeys(NOTHING_FITS) | {_label(name): name for name in known}
     messages = [row for row in table if row[text]]
     if not messages:
         raise Mistake(f"{path}: the column `{text}` is empty.")
-    if unknown := dict.fromkeys(row[label] for row in messages if row[label].casefold() not in meanings):
+    if unknown := dict.fromkeys(row[label] for row in messages if _label(row[label]) not in meanings):
         problems = (
             f"{path}: `{name}` is no task or article of this audience. {suggestion(name, [*known, 'none'])}"
             for name in unknown
         )
         raise Mistake("\n".join(problems))
-    return [(row[text], meanings[row[label].casefold()]) for row in messages]
+    return [(row[text], meanings[_label(row[label])]) for row in messages]
+
+
+def _label(written: str) -> str:
+    """`Order status` is `order_status`, and a file's name stands for its task or article."""
+    return re.sub(r"[\s_-]+", "_", re.sub(r"\.(md|ya?ml)$", "", written.casefold()))
 
 
 def _column(path: Path, names: tuple[str, ...], header: list[str]) -> str:

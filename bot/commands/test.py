@@ -51,6 +51,9 @@ def run(folder: Path, options: Options) -> bool:
         passed = sum(run.verdict == "passed" for run in runs)
         show(f"\n{steady} of {len(scripts)} passed every time ({share(steady, len(scripts))}).")
         show(f"{passed} of {len(runs)} runs passed ({share(passed, len(runs))}).")
+    if any(run.use.fallbacks for run in runs):
+        alone = sum(all(run.verdict == "passed" and not run.use.fallbacks for run in each) for _, each in results)
+        show(f"{alone} of {len(scripts)} passed on the model alone ({share(alone, len(scripts))}).")
     if model or options.repeat > 1:
         for label, value in sum((run.use for run in runs), ModelUse()).rows():
             show(f"{label}: {value}")
@@ -90,7 +93,9 @@ def _show(script: Script, runs: list[Run], transcripts: bool) -> None:
     bad = [run for run in runs if run.verdict != "passed"]
     run = (bad or runs)[0]
     score = f" ({len(runs) - len(bad)} of {len(runs)} runs passed)" if bad and len(runs) > 1 else ""
-    show(f"{run.verdict.upper() if bad else 'ok':<7}{script.name}{score}")
+    helped = " (where the model gave no valid step, the embedded decider stood in)"
+    helped = helped if any(each.use.fallbacks for each in runs) else ""
+    show(f"{run.verdict.upper() if bad else 'ok':<7}{script.name}{score}{helped}")
     if bad or transcripts:
         show("\n".join(["", *run.transcript, ""]))
     for problem in run.problems:

@@ -61,9 +61,12 @@ class Figures:
     unmet: Counter[str] = field(default_factory=Counter)  # waits that have not ended, or ended with nobody coming
     writes: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # by task
     troubles: list[Trouble] = field(default_factory=list)  # a heap of the latest
+    faults: Counter[str] = field(default_factory=Counter)  # by task or call
+    latest_fault: dict[str, tuple[float, str]] = field(default_factory=dict)
     use: ModelUse = field(default_factory=ModelUse)
     unanswered: int = 0
     wordings: Counter[str] = field(default_factory=Counter)  # of those; the rarest are forgotten past a limit
+    unhelpful: dict[str, str] = field(default_factory=dict)  # the article that a wording got, where it did not help
 
     @property
     def outcomes(self) -> Counter[Outcome]:
@@ -94,6 +97,8 @@ class _Reader:
     requests: Requests = field(default_factory=Requests)
     waiting: dict[tuple[str, str], float] = field(default_factory=dict)  # since when, by kind and subject
     is_taken: bool = False
+    cited: str | None = None  # by the latest answer
+    rejected: str | None = None  # that article, once the person has said that it did not help
 
     def take(self, row: LogRow) -> None:
         if row.wrote_at is not None and not self.is_taken:
@@ -132,6 +137,15 @@ class _Reader:
                 self.waiting.pop(("approval_asked", entry["proposal"]), None)
             case "outcome":
                 self._on_outcome(entry, at)
+            case "fault":
+                subject = entry.get("task") or entry["call"]
+                self.figures.faults[subject] += 1
+                fault = at, entry["reason"]
+                self.figures.latest_fault[subject] = max(self.figures.latest_fault.get(subject, fault), fault)
+            case "answer":
+                self.cited = next(iter(entry["sources"]), None)
+            case "feedback":
+                self.rejected = None if entry["helped"] else self.cited
             case "unanswered" if text := one_line(entry.get("text", ""), QUESTION_CHARS):
                 self._on_unanswered(text)
 
@@ -160,5 +174,8 @@ class _Reader:
         figures = self.figures
         figures.unanswered += 1
         figures.wordings[text] += 1
+        if self.rejected:
+            figures.unhelpful[text], self.rejected = self.rejected, None
         if len(figures.wordings) > 2 * WORDINGS_KEPT:
             figures.wordings = Counter(dict(figures.wordings.most_common(WORDINGS_KEPT)))
+            figures.unhelpful = {text: each for text, each in figures.unhelpful.items() if text in figures.wordings}

@@ -15,9 +15,17 @@ from bot.report.requests import OUTCOMES, Outcome
 from bot.report.tables import Table
 
 MOST_COLUMNS = 92
+MOST_TICKS = 7
 
 
-def page(desk: str, summary: str, days: tuple[date, date], figures: Figures, tables: Mapping[str, Table]) -> str:
+def page(
+    desk: str,
+    summary: str,
+    days: tuple[date, date],
+    figures: Figures,
+    tables: Mapping[str, Table],
+    alerts: list[tuple[str, str]],
+) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
     width, columns = _columns(figures.by_day, *days)
@@ -25,12 +33,14 @@ def page(desk: str, summary: str, days: tuple[date, date], figures: Figures, tab
         desk=desk,
         summary=summary,
         tables=tables,
+        alerts=alerts,
         names=OUTCOMES,
         outcomes=figures.outcomes,
         share=share,
         in_order=itemgetter(*OUTCOMES),
         columns=columns,
         days_a_column=width,
+        ticks=list(columns)[:: _columns_a_tick(len(columns))],
         top=_round_above(max(counts.total() for counts in columns.values())),
     )
 
@@ -47,7 +57,13 @@ def _columns(
     return width, columns
 
 
+def _columns_a_tick(columns: int) -> int:
+    """Whole weeks, where there is room."""
+    least = ceil(columns / MOST_TICKS)
+    return least if least < 4 else 7 * ceil(least / 7)
+
+
 def _round_above(most: int) -> int:
     """The top of an axis whose middle is a round number too."""
-    step = 2 * 10 ** max(len(str(most // 2)) - 1, 0)
-    return int(max(ceil(most / step), 1) * step)
+    unit = 10 ** max(len(str(most)) - 2, 0)
+    return int(next(top * unit for top in (2, 4, 6, 8, 10, 12, 16, 20, 30, 40, 50, 60, 80, 100) if top * unit >= most))

@@ -12,7 +12,7 @@ from engine.states import State
 
 Outcome = Literal["settled", "handed off", "went quiet", "unanswered", "stopped", "still open"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
-QUESTION, PERSON = "(question)", "(a person)"  # no task can have such a name
+QUESTION, PERSON = "a question", "asking for staff"  # no task's name has a space
 QUIET_SECONDS = 3600
 
 _ENDINGS: dict[str, Outcome] = {
@@ -21,7 +21,7 @@ _ENDINGS: dict[str, Outcome] = {
     "abandoned": "went quiet",
     "dropped": "went quiet",
 }
-_NEEDS_STAFF = ("handed_off", "failed", "sent")
+_NEEDS_STAFF = ("handed_off", "failed", "sent", "not_resent")
 
 
 @dataclass(slots=True)

@@ -68,7 +68,10 @@ def tabulate(figures: Figures, missing: list[Gap], unknown: list[Effect], zone: 
         ],
         "tasks": _by_outcome(figures.by_task),
         "channels": _by_outcome(figures.by_channel),
-        "articles": [(gap.asked, gap.wordings[0], " · ".join(gap.wordings[1:4])) for gap in missing],
+        "articles": [
+            (gap.asked, gap.wordings[0], " · ".join(gap.wordings[1:4]), _what_to_do(gap, figures.unhelpful))
+            for gap in missing
+        ],
         "waits": _waits(figures),
         "writes": [
             (task, *(counts[outcome] for outcome in ("Done", "Failed", "Unknown", "Objection")))
@@ -79,11 +82,26 @@ def tabulate(figures: Figures, missing: list[Gap], unknown: list[Effect], zone: 
             for each in unknown[:TROUBLES_KEPT]
         ],
         "troubles": [(when(each.at), *each[1:]) for each in sorted(figures.troubles, reverse=True)],
+        "faults": [
+            (subject, times, when(figures.latest_fault[subject][0]), figures.latest_fault[subject][1])
+            for subject, times in figures.faults.most_common()
+        ],
         "model": use.rows() if use.calls or use.down or use.fallbacks else [],
     }
     counts = {"shown": sum(gap.asked for gap in missing), "total": figures.unanswered, "unknown": len(unknown)}
     tables = {name: _table(name, each, counts) for name, each in rows.items()}
     return {name: table for name, table in tables.items() if table.rows or table.note}
+
+
+def alerts(figures: Figures, unknown: list[Effect]) -> list[tuple[str, str]]:
+    """What somebody should look into, each with the name of the table that says more."""
+    counts = {
+        "unknown": len(unknown),
+        "troubles": sum(each["Failed"] for each in figures.writes.values()),
+        "faults": figures.faults.total(),
+        "waits": figures.unmet["case"],
+    }
+    return [(name, _wording()[name]["alert"].format(count=count)) for name, count in counts.items() if count]
 
 
 @cache
@@ -103,6 +121,11 @@ def _by_outcome(groups: Mapping[str, Counter[Outcome]]) -> Iterable[Sequence[Cel
         yield name, counts.total(), *(counts[outcome] for outcome in OUTCOMES)
 
 
+def _what_to_do(gap: Gap, unhelpful: Mapping[str, str]) -> str:
+    words, article = _wording()["articles"], next(filter(None, map(unhelpful.get, gap.wordings)), None)
+    return str(words["improve"].format(article=article) if article else words["write"])
+
+
 def _waits(figures: Figures) -> Iterable[Sequence[Cell]]:
     for kind, label in _wording()["waits"]["rows"].items():
         waits = figures.waits[kind]
@@ -115,4 +138,4 @@ def _span(seconds: float) -> str:
     for size, unit in (86_400, "days"), (3_600, "h"), (60, "min"):
         if seconds >= 1.5 * size:
             return f"{round(seconds / size, 1 if seconds < 10 * size else 0):g} {unit}"
-    return f"{seconds:g} s"
+    return f"{max(seconds, 0.01):g} s"

@@ -1,4 +1,5 @@
-# The report's tables: a title, the columns, a note beneath, and what is said in place of an empty one.
+# The report's tables: a title, the columns, a note beneath, what is said in place of an empty one, and an alert for
+# the top of the report.
 outcomes:
   title: How requests ended
   columns: [Outcome, Requests, Share, Meaning]
@@ -13,7 +14,6 @@ outcomes:
 tasks:
   title: By task
   columns: [Task, Requests]
-  note: (question) is a question for the articles. (a person) is asking for staff with nothing else under way.
 channels:
   title: By channel
   columns: [Channel, Requests]
@@ -21,6 +21,7 @@ waits:
   title: Waiting times
   columns: [Waiting for, Times, Half within, 9 in 10 within, Longest, "Never, or not yet"]
   note: By the clock, nights and weekends included.
+  alert: "Cases that nobody has taken: {count:,}"
   rows:
     reply: The bot's reply
     case: Staff to take a case
@@ -30,21 +31,30 @@ writes:
   title: Writes
   columns: [Task, Done, Failed, Unknown, Stopped by the recheck]
   empty: No write was attempted.
-  note: A write that was unknown is counted again when it is settled.
+  note: A write changes another system, as a refund does. One that was unknown is counted again when it is settled.
 unknown:
   title: Writes that are still unknown
   columns: [Confirmed, Task, Person, Reference]
   note: "In all: {unknown:,}, from any period. Each may or may not have happened: staff or the operator must say."
+  alert: "Writes that may or may not have happened: {count:,}"
 troubles:
   title: The latest failed and unknown writes
   columns: [When, Task, Outcome, Reference, Reason]
   note: "For the story of one, run: frontdesk log DESK REFERENCE"
+  alert: "Writes that failed: {count:,}"
+faults:
+  title: Tasks that met a fault
+  columns: [Task or call, Times, Latest, Its reason]
+  note: A look-up failed, or a rule or a reply could not be worked out.
+  alert: "Times that a task met a fault: {count:,}"
 model:
   title: The model
   columns: [Figure, Value]
   empty: No model was used in this period.
 articles:
   title: Articles to write
-  columns: [Asked, Question, Also asked as]
+  columns: [Asked, Question, Also asked as, To do]
+  write: Write one
+  improve: Improve {article}
   empty: No question went unanswered.
-  note: Questions that found no answer, or whose answer did not help. These groups hold {shown:,} of {total:,}.
+  note: "Questions that found no answer, or whose answer did not help. Shown here: {shown:,} of {total:,}."

@@ -12,7 +12,6 @@ from typer.testing import CliRunner
 from bot.cli import app
 from tasks import bundled, jsonio
 from tasks.expressions import render
-from tasks.loader import load_desk
 from tasks.loader.yaml_file import read_yaml
 from tests.fakes.telegram import FakeTelegram
 
@@ -39,7 +38,7 @@ def shop(tmp_path):
 @pytest.fixture
 def bikes(tmp_path):
     """The desk that the manual builds up."""
-    for name, text in re.findall(r"```yaml\n# (\S+)\n(.*?)```", MANUAL, re.S):
+    for name, text in re.findall(r"```yaml\n# (?!my-desk)(\S+)\n(.*?)```", MANUAL, re.S):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, "utf-8")
     return tmp_path
@@ -174,11 +173,19 @@ def test_check_refuses_a_rule_that_forgets_a_field_is_optional(bikes):
     assert "count.yaml:3: This cannot be worked out without n" in frontdesk("check", bikes)[1]
 
 
+def test_check_knows_the_parts_that_are_added_to_a_result(bikes):
+    edit(bikes / "calls.yaml", "post:", "reference: id, link: 'https://bikes.example/{{ result.id }}', post:")
+    edit(bikes / "tasks/repair_refund.yaml", "{{ result.id }}", "{{ result.reference }} {{ result.link }}")
+    status, output = frontdesk("check", bikes)
+    assert status == 0 and "worked out" not in output, output
+
+
 def test_a_request_is_printed_without_its_secrets(bikes):
     arguments = ("check", bikes, "--request", "repair_refund", "--set", "number=4411")
     status, output = frontdesk(*arguments, "--set", "repair.price=12.5", WORKSHOP_TOKEN="hush-hush")
     assert status == 0
-    assert "GET /repairs/4411" in output and "POST /repairs/4411/refunds" in output and '{"cents":1250}' in output
+    assert "GET ${WORKSHOP_URL}/repairs/4411" in output and "Bearer ${WORKSHOP_TOKEN}" in output
+    assert "POST ${WORKSHOP_URL}/repairs/4411/refunds" in output and '{"cents":1250}' in output
     assert "hush-hush" not in output
     assert "Did you mean `amount`" in frontdesk(*arguments, "--set", "amout=3")[1]
     assert "allowed value" in frontdesk(*arguments, "--set", "amount=-3")[1]
@@ -200,14 +207,16 @@ async def test_a_live_check_tries_the_staff_group(shop):
     assert "telegram:-100404" in output
 
 
-def test_the_manuals_everyday_changes_work(shop):
+def test_the_manuals_everyday_changes_work_and_its_test_proves_them(shop):
+    [(name, proof)] = re.findall(r"```yaml\n# my-desk/(\S+)\n(.*?)```", MANUAL, re.S)
+    (shop / name).write_text(proof, "utf-8")
     for patch in re.findall(r"```diff\n(.*?)```", MANUAL, re.S):
         old, new = ("\n".join(line[1:] for line in patch.splitlines() if line[0] != sign) for sign in "+-")
+        assert frontdesk("test", shop, name)[0] == 1
         edit(next(path for path in shop.rglob("*.yaml") if old in path.read_text("utf-8")), old, new)
-    desk = load_desk(shop)
-    assert "late" in desk.tasks["refund"].fields["reason"].options
-    assert desk.tasks["refund"].rules[-1].if_.endswith("250")
-    assert date(2027, 12, 25) in desk.profile.holidays
+    for command in "check", "test":
+        status, output = frontdesk(command, shop)
+        assert status == 0, output
 
 
 def test_the_manuals_helpers_give_what_it_says():

@@ -58,7 +58,7 @@ def test_the_list_and_the_export_cover_every_page(frontdesk, visited, monkeypatc
     monkeypatch.setattr(history, "PAGE", 1)
     frontdesk("chat", visited, "--user", "bo", typed="who pays for return postage?\n1\n")
     listed = frontdesk("log", visited)[1]
-    assert re.search(r"terminal:bo\n +who pays.*\n +\(question\): settled\n.*terminal:ana", listed)
+    assert re.search(r"terminal:bo\n +who pays.*\n +a question: settled\n.*terminal:ana", listed)
     assert "terminal:ana" not in frontdesk("log", visited, "--limit", 1)[1]
     assert "terminal:bo" not in frontdesk("log", visited, "--user", "terminal:ana")[1]
     exported = frontdesk("log", visited, "--jsonl")[1]
@@ -83,6 +83,12 @@ def test_a_saved_conversation_passes_until_the_desk_changes(frontdesk, visited):
     for name in ("visit", "../desk"):
         assert frontdesk("log", visited, "last", "--save-test", name)[0] == 1
     assert (visited / "tests/visit.yaml").read_text("utf-8") == saved
+
+
+def test_a_chat_tells_its_author_why_a_task_broke(frontdesk, shop):
+    task = shop / "tasks/refund.yaml"
+    task.write_text(task.read_text("utf-8").replace("order.refunded >", "order.repaid >"), "utf-8")
+    assert "`order.repaid` has no value" in frontdesk("chat", shop, typed="refund A-1001, it arrived broken\n")[1]
 
 
 def test_a_trace_tells_the_same_as_it_happens(frontdesk, shop):

@@ -110,27 +110,37 @@ def test_each_request_is_counted_once_by_how_it_ended(shop, report, monkeypatch)
     printed, _, tables = report()
     assert tables["tasks"] == {  # in all, settled, handed off, went quiet, unanswered, stopped, still open
         "refund": ["8", "3", "1", "1", "0", "1", "2"],
-        "(question)": ["4", "1", "1", "1", "1", "0", "0"],
-        "(a person)": ["1", "0", "1", "0", "0", "0", "0"],
+        "a question": ["4", "1", "1", "1", "1", "0", "0"],
+        "asking for staff": ["1", "0", "1", "0", "0", "0", "0"],
     }
     assert tables["channels"]["telegram"][0] == "13" and tables["outcomes"]["settled"][:2] == ["4", "30.8%"]
     assert tables["waits"]["Staff to take a case"] == ["1", "10 min", "10 min", "10 min", "2"]
     assert tables["waits"]["An approval"] == ["1", "30 min", "30 min", "30 min", "1"]
     assert tables["writes"] == {"refund": ["3", "1", "1", "1"]} and len(tables["unknown"]) == 1
     assert re.search(r"refund +8 +3 +1 +1 +0 +1 +2\n", printed) and "<b>declined</b>" in printed
+    assert re.findall(r"  ! (\w+).*: (\d)", printed) == [("Writes", "1"), ("Writes", "1"), ("Cases", "2")]
 
     printed, _, tables = report("--days", 1)
-    assert "Requests: 0." in printed and "tasks" not in tables and len(tables["unknown"]) == 1
+    assert " 0 requests" in printed and "tasks" not in tables and len(tables["unknown"]) == 1
 
 
 def test_unanswered_questions_are_grouped_and_stay_text(shop, report):
     questions = ["are you hiring any pilots?", "Are you hiring pilots", "are you hiring any pilots?", NASTY]
     asyncio.run(Past(shop).play(*([question] for question in questions)))
     printed, page, tables = report()
-    assert tables["articles"]["3"] == ["are you hiring any pilots?", "Are you hiring pilots"]
+    assert tables["articles"]["3"] == ["are you hiring any pilots?", "Are you hiring pilots", "Write one"]
     harmless = NASTY.replace("\x1b", "\ufffd")
     assert tables["articles"]["1"][0] == harmless and harmless in printed
-    assert page.xpath("//script | //*[@src] | //*[@href]") == []
+    assert page.xpath("//script | //*[@src] | //*[@href and not(starts-with(@href, '#'))]") == []
+
+
+def test_an_article_that_did_not_help_and_a_task_that_broke_are_named(shop, report):
+    asyncio.run(Past(shop).play([POSTAGE, ["This didn't help"]], [{"delivered_on": "last week"}, REFUND]))
+    _, page, tables = report()
+    assert tables["articles"] == {"1": [POSTAGE, "", "Improve returns"]}
+    times, _, reason = tables["faults"]["refund"]
+    assert times == "1" and "days_since(order.delivered_on)" in reason
+    assert page.xpath("//a[@href='#faults']")
 
 
 def test_the_models_tokens_and_validity_are_counted(shop, report):

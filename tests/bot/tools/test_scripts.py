@@ -1,4 +1,5 @@
 import asyncio
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -144,6 +145,18 @@ async def test_repeats_under_a_model_give_its_rates(frontdesk, shop):
     assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("1", "1", "0")
     assert "no idea" in suite.find("testcase/failure").text
     assert down[0] == 1 and "The model did not answer" in down[1]
+
+
+async def test_a_pass_that_the_embedded_decider_earned_is_not_the_models(frontdesk, shop):
+    write(shop, REFUND, "expect: {card: true}")
+    async with FakeModel(default="not JSON") as model:
+        _, output = await asyncio.to_thread(frontdesk, "test", shop, **model.environ)
+    assert "1 of 1 passed." in output and "0 of 1 passed on the model alone" in output
+
+
+def test_a_failure_names_the_fault_behind_it(frontdesk, shop):
+    write(shop, REFUND, "expect: {card: true}", head=HEAD.replace("refundable", "left"))
+    assert re.search(r"yaml:\d+: The task had stopped on a fault.*order.refundable", frontdesk("test", shop)[1])
 
 
 def test_nothing_is_written_in_a_read_only_desk(frontdesk, shop, tmp_path):

@@ -1,4 +1,4 @@
-# Messages for the demo shop, written and labelled by a model. Nothing is tuned on them.
+# Messages for the demo shop, written and labelled by a model. The odds are not fitted on them.
 cancel_order:
   - "cancel A-1003"
   - "changed my mind, please don't ship it"

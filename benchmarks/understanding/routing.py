@@ -23,11 +23,11 @@ def score(knowledge, scope, rows):
 
 
 def route(rows, tasks=None, articles=None):
-    """The scored rows, and the seconds that learning took."""
+    """The scored rows, and the seconds of CPU that learning took."""
     with TemporaryDirectory() as folder:
-        start = time.perf_counter()
+        start = time.process_time()
         knowledge, scope = desks.learn(Path(folder), tasks, articles)
-        seconds = time.perf_counter() - start
+        seconds = time.process_time() - start
         return score(knowledge, scope, rows), seconds
 
 
@@ -46,13 +46,13 @@ def show_verdicts(name, scored):
 def banking(data):
     train, test = desks.banking(data, "train"), desks.banking(data, "test")
     scored, seconds = route(test, desks.tasks_from(train))
-    show_verdicts(f"BANKING77, all examples: accuracy {accuracy(scored):.2%}, learnt in {seconds:.0f} s", scored)
+    show_verdicts(f"BANKING77, all examples: accuracy {accuracy(scored):.2%}, learnt in {seconds:.0f} s of CPU", scored)
     for examples in (10, 3):
         runs = [route(test, desks.tasks_from(train, examples, seed)) for seed in range(3)]
         each = [accuracy(scored) for scored, _ in runs]
         show_verdicts(
             f"BANKING77, {examples} examples a task: accuracy {mean(each):.2%} "
-            f"({', '.join(f'{one:.2%}' for one in each)}), learnt in {runs[0][1]:.1f} s",
+            f"({', '.join(f'{one:.2%}' for one in each)}), learnt in {runs[0][1]:.1f} s of CPU",
             [row for scored, _ in runs for row in scored],
         )
 
@@ -60,7 +60,9 @@ def banking(data):
 def clinc(data, part="test"):
     rows = desks.clinc(data, part) + [(text, None) for text, _ in desks.clinc(data, f"oos_{part}")]
     scored, seconds = route(rows, desks.tasks_from(desks.clinc(data, "train")))
-    show_verdicts(f"CLINC150: accuracy {accuracy(scored):.2%} with no threshold, learnt in {seconds:.0f} s", scored)
+    show_verdicts(
+        f"CLINC150: accuracy {accuracy(scored):.2%} with no threshold, learnt in {seconds:.0f} s of CPU", scored
+    )
     for threshold, kept in (("`none`", ("task", "choose")), ("`task`", ("task",))):
         inside = mean(row.triage.decision in kept and row.triage.tasks[0] == row.label for row in scored if row.label)
         outside = mean(row.triage.decision not in kept for row in scored if not row.label)
@@ -95,7 +97,7 @@ def small_desks():
     with TemporaryDirectory() as cache:
         knowledge, scope = Knowledge.load(shop, Path(cache)), Scope(frozenset(shop.tasks), None)
         scored = score(knowledge, scope, labelled(desks.written("demo_messages")))
-    show_verdicts("The demo shop (model-labelled; not used for tuning)", scored)
+    show_verdicts("The demo shop (model-labelled; the odds were not fitted on them)", scored)
 
 
 def main(data: Path):

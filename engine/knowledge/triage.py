@@ -12,6 +12,7 @@ from engine.knowledge import cues
 from engine.knowledge.articles import Passage
 from engine.knowledge.library import Hit
 from engine.knowledge.router import Ranking
+from engine.knowledge.words import is_unspaced
 
 TOP = 3
 # Each is the least chance of being right at which...
@@ -57,13 +58,19 @@ def decide(text: str, ranking: Ranking | None, hits: Sequence[Hit]) -> Triage:
     else:
         return Triage("none", tasks, passages, [])
 
-    if lead >= CLEAR_LEAD and _chance(task) >= SURE_OF_TASK and ranking and not ranking.tied:
+    is_clear = ranking is not None and not ranking.tied and not _is_vague(text, ranking)
+    if lead >= CLEAR_LEAD and _chance(task) >= SURE_OF_TASK and is_clear:
         return Triage("task", tasks, passages, [])
     if lead <= -CLEAR_LEAD and _chance(article) >= SURE_OF_ARTICLE:
         return Triage("article", tasks, passages, [])
     first, second = (tasks, related) if lead > 0 else (related, tasks)
     rival = second[:1] if task_fits and article_fits else []
     return Triage("choose", tasks, passages, [*first[:1], *rival, *first[1:]][:TOP])
+
+
+def _is_vague(text: str, ranking: Ranking) -> bool:
+    """One word, such as "order", names a subject and no wish, unless the task was taught that very word."""
+    return len(text.split()) == 1 and not is_unspaced(text) and ranking.evidence["words"] < AS_TAUGHT
 
 
 def _form(text: str, ranking: Ranking) -> float:

@@ -22,6 +22,7 @@ REASONS = {
         ("订单到哪里了", "order_status"),
         ("我想退款，杯子碎了，盒子也被压扁了", "refund"),
         ("refund", "refund"),
+        ("order", "choose"),
         ("necesito un reembolso", "refund"),
         ("can I return it if it's opened? I don't want a refund yet", "public/returns"),
         ("how long does delivery take?", "public/shipping"),

@@ -14,6 +14,7 @@ examples:
   - 收到的商品有损坏，我要报损
   - 我想提交运输损坏的申报
   - quiero dar parte de los daños de un artículo
+  - el artículo tiene daños y quiero dar parte
   - la caja vino aplastada y quiero notificarlo
   - necesito abrir una incidencia por daños en el transporte
 

@@ -8,7 +8,7 @@ from engine.documents.grounding import Evidence
 from engine.documents.inquiry import Failed, Inquiry
 from engine.documents.prompting import Objection, quoted, words
 from engine.documents.reading import Reader
-from engine.documents.shapes import Record, Shape, is_empty
+from engine.documents.shapes import Record, Shape, completed, is_empty
 from engine.model import count_tokens
 from tasks import jsonio
 from tasks.values import Context
@@ -27,7 +27,7 @@ class LongText:
 
     async def read(self, parts: Sequence[str]) -> Record:
         records = [await self._part(part, number, len(parts)) for number, part in enumerate(parts, start=1)]
-        record = _completed(await self._joined(records), self.reader.shape)
+        record = completed(await self._joined(records), self.reader.shape)
         if not self.reader.task.fields and (problem := self.reader.problem(record)):
             raise Failed(f"the parts together do not fit the schema: {problem}")
         return record
@@ -60,19 +60,6 @@ class LongText:
 
         request = words("merge", values=quoted("values", given))
         return await self.inquiry.ask(self.reader.instructions, request, self.reader.changes, settle)
-
-
-def _completed(record: Record, shape: Shape) -> Record:
-    """A part may give null where the whole may not: such a list is empty, and such an optional property left out."""
-    completed = {}
-    for name, value in record.items():
-        if value is not None or shape[name].allows("null"):
-            completed[name] = value
-        elif shape[name].allows("array"):
-            completed[name] = []
-        elif name in (shape.get("required") or ()):
-            completed[name] = None
-    return completed
 
 
 def _merge(records: Sequence[Record], shape: Shape) -> tuple[Record, Record]:

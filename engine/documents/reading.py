@@ -8,7 +8,7 @@ from engine.documents.dating import day_meant, moment_meant
 from engine.documents.grounding import Evidence
 from engine.documents.phrases import pattern
 from engine.documents.prompting import Objection, quoted, words
-from engine.documents.shapes import Leaf, Record, Shape, for_the_model, leaves, with_nulls_allowed
+from engine.documents.shapes import Leaf, Record, Shape, completed, for_the_model, leaves, with_nulls_allowed
 from engine.model import Schema
 from tasks import jsonio, values
 from tasks.basics import in_language
@@ -37,7 +37,7 @@ class Reader:
             asked = {"type": "object", "properties": {name: {} for name in task.fields}}
         self.whole = Schema(asked, task.name)
         self.part = Schema(with_nulls_allowed(asked), task.name)
-        self.changes = Schema(asked | {"required": []}, task.name)
+        self.changes = Schema(with_nulls_allowed(asked) | {"required": []}, task.name)
         self.instructions = _instructions(task, jsonio.dumps(shown))
         self._example_values = {
             (leaf.names, leaf.value)
@@ -49,7 +49,8 @@ class Reader:
     @property
     def may_be_empty(self) -> bool:
         """Whether the schema takes a record that says nothing."""
-        nothing = {name: [] if self.shape[name].allows("array") else None for name in self.shape.get("required") or ()}
+        required = self.shape.get("required") or ()
+        nothing: Record = {name: [] if self.shape[name].allows("array") else None for name in required}
         return bool(self.task.output_schema) and self._strict.fits(nothing)
 
     def settle(self, reply: Record, evidence: Evidence, whole: bool = True, kept: Record | None = None) -> Record:
@@ -66,6 +67,7 @@ class Reader:
         for leaf in list(leaves(reply, self.shape)):
             leaf.holder[leaf.path[-1]] = self._checked(leaf, evidence)
         record = (kept or {}) | reply
+        record = completed(record, self.shape) if whole else record
         if problem := self.problem(record, whole):
             raise Objection("schema", problem=problem)
         return record

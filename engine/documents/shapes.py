@@ -28,6 +28,10 @@ class Shape:
         return any(kind in node.get("type", ()) for node in self.nodes)
 
     @property
+    def refuses_null(self) -> bool:
+        return self.get("type") is not None and not self.allows("null")
+
+    @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for node in self.nodes for name in node.get("properties", ())))
 
@@ -107,3 +111,16 @@ def with_nulls_allowed(schema: Record) -> Record:
     """For a text that need not say everything, such as one part of a long one."""
     properties = {name: {"anyOf": [node, {"type": "null"}]} for name, node in schema.get("properties", {}).items()}
     return schema | {"properties": properties}
+
+
+def completed(record: Record, shape: Shape) -> Record:
+    """Undoes `with_nulls_allowed`: where null is not allowed, a list is empty and an optional property left out."""
+    whole = {}
+    for name, value in record.items():
+        if value is not None or not shape[name].refuses_null:
+            whole[name] = value
+        elif shape[name].allows("array"):
+            whole[name] = []
+        elif name in (shape.get("required") or ()):
+            whole[name] = None
+    return whole

@@ -40,6 +40,7 @@ async def take_document(turn: Turn, form: Form, task: Task, text: str, amend: bo
         elif is_short and is_empty(extraction.data):
             await advance(turn)  # the text is still to come
         else:
+            form.fingerprint = turn.rulebook.fingerprint(task)  # the record fits the task as it is now
             await _deliver(turn, form, task, extraction.data)
 
 

@@ -173,9 +173,13 @@ async def test_an_a2a_task_that_does_not_exist_is_not_found(http, agent):
     assert (await http.post("/a2a", json=call, headers={"A2A-Version": "1.0"})).json()["error"]["code"] == -32001
 
 
-async def test_extraction_from_python(model, monkeypatch):
+@pytest.fixture
+def with_model(model, monkeypatch):
     for name, value in model.environ.items():
         monkeypatch.setenv(name, value)
+
+
+async def test_extraction_from_python(model, with_model):
     model.default = NOTES
     async with open_documents("desk") as documents:
         result = await documents.extract("Acme will pay tomorrow", task="call_notes", today=date(2027, 3, 3))
@@ -191,3 +195,45 @@ async def test_chat_from_python():
         assert orders() == []
         assert "Ordered." in (await chat.press("ann", card.buttons[0]))[-1].plain()
     assert orders() == ["20.00"]
+
+
+BUDGET = """
+description: A budget request.
+schema_version: VERSION
+output_schema: {type: object, required: [NAME], properties: {NAME: {type: number}}}
+action: {call: place_order, with: {amount: "{{ NAME }} NAME"}, done: Ordered.}
+"""
+
+
+def budget_task(version, name):
+    return BUDGET.replace("VERSION", str(version)).replace("NAME", name)
+
+
+def run_task(**more):
+    return {"action_type": "run_task", "action_param": {"task": "budget", **more}}
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+async def test_a_record_is_amended_and_sent_under_the_version_that_made_it(model, with_model, write, cancelled):
+    write("desk/tasks/budget.yaml", budget_task(1, "euros"))
+    model.will(run_task(), {"euros": 20}, run_task(amend=True), {"euros": 30})
+    async with open_chat("desk") as chat:
+        *_, card = await chat.say("ann", "We need 20 euros")
+        if cancelled:
+            await chat.press("ann", card.buttons[-1])
+    write("desk/tasks/budget.v2.yaml", budget_task(2, "cents"))
+    async with open_chat("desk") as chat:
+        *_, card = await chat.say("ann", "make it 30")
+        await chat.press("ann", card.buttons[0])
+    assert orders() == ["30", "euros"]
+
+
+async def test_a_card_is_void_once_its_schema_is_edited_in_place(model, with_model, write):
+    write("desk/tasks/budget.yaml", budget_task(1, "euros"))
+    model.will(run_task(), {"euros": 20})
+    async with open_chat("desk") as chat:
+        *_, card = await chat.say("ann", "We need 20 euros")
+    write("desk/tasks/budget.yaml", budget_task(1, "euros").replace("type: number", "type: number, maximum: 10"))
+    async with open_chat("desk") as chat:
+        *_, reply = await chat.press("ann", card.buttons[0])
+    assert (orders(), "Paste the text" in reply.plain()) == ([], True)

@@ -60,10 +60,11 @@ async def test_a_follow_up_that_fails_leaves_the_card_as_it_was(open_chat):
 
 
 async def test_documents_count_against_the_days_tokens(open_chat):
-    chat = await open_chat(model=True, tasks__notes_yaml=NOTES)
+    limited = ("\nteams:", "\nlimits: {daily_tokens: 8000}\nteams:")
+    chat = await open_chat(model=True, tasks__notes_yaml=NOTES, desk_yaml=limited)
 
     async def download(file):
-        return b"Called Northwind. " * 50_000
+        return b"Called Northwind. " * 1200
 
     chat.bench.channel.download = download
     chat.model.default = NORTHWIND

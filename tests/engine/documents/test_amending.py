@@ -29,4 +29,5 @@ async def test_a_reply_that_would_wipe_the_record_is_sent_back():
 def test_a_record_is_laid_out_in_the_persons_language():
     rows = dict(lay_out(TASK, RECORD | {"supplier": None}, "es"))
     assert rows["Artículos"] == "Nombre: Dehumidifier; Cantidad: 4; Precio unitario: 315"
+    assert dict(lay_out(TASK, RECORD))["Budget"] == "1,370"
     assert (rows["Proveedor"], rows["Fecha límite"]) == ("—", "miércoles, 17 de junio de 2026")

@@ -54,7 +54,7 @@ def main(
 
 @app.command()
 def chat(
-    desk: Annotated[Path | None, typer.Argument(metavar="[DESK]", help="The desk's folder, or the demo shop.")] = None,
+    desk: Annotated[Path | None, typer.Argument(metavar="DESK", help="The desk's folder, or the demo shop.")] = None,
     user: Annotated[str, typer.Option(help="Who you are: templates see terminal:<user>.")] = "me",
     account: Annotated[str | None, typer.Option(help="Link yourself to this account, as user.account.")] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show what each turn understood and did.")] = False,
@@ -110,7 +110,7 @@ def check(
 @app.command()
 def test(
     desk: DeskFolder,
-    names: Annotated[list[str] | None, typer.Argument(metavar="[TEST]...", help="Only these files' tests.")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="TEST", help="Only these files' tests.")] = None,
     repeat: Annotated[int, typer.Option(min=1, metavar="N", help="Run each test this many times.")] = 1,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="In place of FRONTDESK_MODEL.")] = None,
     no_model: Annotated[bool, typer.Option("--no-model", help="Use the embedded decider.")] = False,
@@ -134,7 +134,7 @@ Days = Annotated[int | None, typer.Option(min=1, max=36_500, metavar="N", help="
 def log(
     desk: DeskFolder,
     which: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="A conversation, a write's reference, or `last`.")
+        str | None, typer.Argument(metavar="ID", help="A conversation, a write's reference, or `last`.")
     ] = None,
     user: Annotated[str | None, typer.Option(metavar="ID", help="Only this person's, such as telegram:42.")] = None,
     days: Days = None,
@@ -228,7 +228,7 @@ def route(
 @app.command()
 def resolve(
     desk: DeskFolder,
-    write: Annotated[str | None, typer.Argument(metavar="[ID]", help="The write. Without it, they are listed.")] = None,
+    write: Annotated[str | None, typer.Argument(metavar="ID", help="The write. Without it, they are listed.")] = None,
     went_through: Annotated[bool, typer.Option("--went-through", help="It happened: tell the person.")] = False,
     send_again: Annotated[bool, typer.Option("--send-again", help="It did not: recheck it and send it.")] = False,
 ) -> None:

@@ -173,14 +173,20 @@ def _offer(turn: Turn, choices: list[Option], heard: Heard) -> None:
 
 
 def _ask_what_was_meant(turn: Turn, doubt: decisions.AnswerOr, heard: Heard) -> None:
-    if (form := turn.session.form) and not _gets_nowhere(turn, MAX_QUESTIONS):
-        turn.session.undecided = heard.text
-        answer = turn.option("fill", form.id, (doubt.field, doubt.value), turn.words("button_my_answer"))
-        stop = turn.option("cancel", form.id, label=turn.words("button_stop", title=turn.title(form.task)))
-        question = turn.words(
-            "is_that_your_answer", label=label(turn.task_named(form.task), doubt.field, turn.language)
-        )
-        turn.say(question, [answer, _choice(turn, doubt.task) if doubt.task else stop])
+    form = turn.session.form
+    if form is None or _gets_nowhere(turn, MAX_QUESTIONS):
+        return
+    match doubt.otherwise:
+        case Request(task):
+            no = _choice(turn, task)
+        case decisions.Cancel():
+            no = turn.option("cancel", form.id, label=turn.words("button_stop", title=turn.title(form.task)))
+        case decisions.Unclear():
+            no = turn.option("resume", form.id, label=turn.words("button_not_my_answer"))
+    turn.session.undecided = heard.text
+    yes = turn.option("fill", form.id, (doubt.field, doubt.value), turn.words("button_my_answer"))
+    named = label(turn.task_named(form.task), doubt.field, turn.language)
+    turn.say(turn.words("is_that_your_answer", label=named), [yes, no])
 
 
 async def _pause(turn: Turn) -> None:

@@ -23,7 +23,7 @@ from tasks.values import Value, exactly, position
 
 PLEA_CHARS = 600  # "I want a person" is looked for in messages up to this long; a longer one is a story or a document
 # The buttons that a typed yes or no may stand for. In the middle of a form, it is likelier to answer the form.
-OFFERS_IN_A_FORM = {("resume", "cancel"), ("fill", "cancel"), ("fill", "start")}
+OFFERS_IN_A_FORM = {("resume", "cancel"), ("fill", "cancel"), ("fill", "start"), ("fill", "resume")}
 OFFERS = {("helped", "unhelpful"), ("human", "dismiss"), ("human",), ("start", "other"), ("article", "other")}
 
 

@@ -95,11 +95,11 @@ class Pause:
 
 @dataclass(frozen=True, slots=True)
 class AnswerOr:
-    """It may be the free text that the open form asked for, or else another task, or with none a change of mind."""
+    """It may be the free text that the open form asked for, or else another request, a change of mind, or neither."""
 
     field: str
     value: Stored
-    task: str | None
+    otherwise: Request | Cancel | Unclear
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from engine.deciders.decisions import (
 from engine.forms.cards import label
 from engine.forms.questions import MAX_ASKS
 from engine.knowledge import Triage
-from engine.knowledge.cues import key_words, leaning
+from engine.knowledge.cues import key_words, leaning, negates
 from engine.session import Doubt, Form
 from engine.turn import Turn
 from engine.wording import Phrase
@@ -41,7 +41,8 @@ def within(
     if question and (other or triage.decision == "article"):
         return None
 
-    if form.asked in task.fields and task.fields[form.asked].type == "text" and not question:
+    may_be_text = not question or (form.asked not in named and set("?？").isdisjoint(text))
+    if form.asked in task.fields and task.fields[form.asked].type == "text" and may_be_text:
         if other and news:
             return None
         if corrects and news and news <= form.values.keys() and len(key_words(text)) <= FEW_WORDS:
@@ -73,17 +74,14 @@ def within(
 
 
 def calls_off(turn: Turn, task: str, text: str, triage: Triage) -> bool:
-    """ "Cancel that refund" takes the refund back, unless the desk has a task for cancelling refunds."""
-    if not turn.wording.finds("cancel_word", text) or turn.wording.finds("condition", text):
+    """Whether "cancel that refund" takes the refund back, as it does unless some task is for cancelling refunds."""
+    finds = turn.wording.finds
+    if not finds("cancel_word", text) or finds("condition", text) or negates(text) or turn.wording.is_question(text):
         return False
-    named = key_words(text) & key_words(turn.title(task))
-    cancellers = (name for name in (task, *triage.tasks) if turn.wording.finds("cancel_word", turn.title(name)))
-    return (
-        bool(named)
-        and len(key_words(text)) <= FEW_WORDS + 1
-        and not turn.wording.is_question(text)
-        and not any(named & key_words(turn.title(name)) for name in cancellers)
-    )
+    said = key_words(text)
+    named = said & key_words(turn.title(task))
+    titles = (title for title in map(turn.title, (task, *triage.tasks)) if finds("cancel_word", title))
+    return bool(named) and len(said - named) <= FEW_WORDS and not any(named & key_words(title) for title in titles)
 
 
 def _brings_nothing(turn: Turn, text: str) -> bool:
@@ -93,11 +91,17 @@ def _brings_nothing(turn: Turn, text: str) -> bool:
 
 def _as_free_text(turn: Turn, task: Task, name: str, text: str, other: str | None) -> Decision | None:
     """Any words fit a text field, so those that may mean something else are asked about."""
-    if other and leaning(text) > 0 and turn.wording.finds("correction", text):
+    wording = turn.wording
+    if other and leaning(text) > 0 and wording.finds("correction", text):
         return None
     reading = read(task.fields[name], text, turn.context())
-    if isinstance(reading, Value) and (other or turn.wording.finds("reluctance", text)):
-        return AnswerOr(name, reading.stored, other)
+    if isinstance(reading, Value):
+        if other:
+            return AnswerOr(name, reading.stored, Request(other))
+        if wording.finds("reluctance", text):
+            return AnswerOr(name, reading.stored, Cancel())
+        if wording.is_question(text):
+            return AnswerOr(name, reading.stored, Unclear())
     return Request(task.name, {name: reading})
 
 
@@ -113,7 +117,7 @@ def _change(turn: Turn, form: Form, task: Task, text: str, named: list[str], cor
     if is_changing and len(texts) == 1 and len(key_words(text)) >= 2:
         (name,) = texts
         reading = read(task.fields[name], text, turn.context())
-        return AnswerOr(name, reading.stored, None) if isinstance(reading, Value) else None
+        return AnswerOr(name, reading.stored, Unclear()) if isinstance(reading, Value) else None
     return None
 
 

@@ -80,6 +80,10 @@ def split_description(description: str) -> tuple[str, list[str]]:
     return "".join(sentence for sentence in sentences if sentence not in excluded).strip(), excluded
 
 
+def negates(message: str) -> bool:
+    return _says("negates", message)
+
+
 def denies(message: str, phrase: str) -> bool:
     """Whether the message says the opposite of the phrase, which embeddings take for much the same."""
     said, meant = (re.findall(r"\w+", fold(text)) for text in (message, phrase))

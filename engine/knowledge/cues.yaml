@@ -39,7 +39,7 @@ excludes:
 
 # What turns the words after it into their opposite.
 negates:
-  - (\b(not|no|never|isnt|wasnt|nothing)|n't) (\w+ )?
+  - (\b(not|no|never|isnt|wasnt|dont|nothing)|n't) (\w+ )?
   - (不是|没有|没|不)
 
 opposites: [[high, low], [large, small], [big, small], [more, less], [early, late], [before, after], [good, bad],

@@ -240,6 +240,7 @@ button_retry: Try again
 button_skip: Skip
 button_as_above: What I wrote above
 button_my_answer: Yes, that is my answer
+button_not_my_answer: "No"
 button_stop: "Drop this request: {title}"
 button_replace: Change it
 button_another: Make another
@@ -278,7 +279,7 @@ phrases:
   no_idea: ['(i have |ive )?(no idea|no clue)', '(i )?(really |still )?(dont|do not) (know|remember|have (it|one|that))', '(i )?(still )?(cant|cannot|can not) (find|remember)( it| that)?', '(im )?not sure', 'dunno', 'idk']
   pause: ['((yes|no) )*(hold|hang) on( a (sec|second|moment|minute|min))?', '((yes|no) )*(wait|((wait|give me|gimme) )?(a|one|1) (sec|second|moment|minute|min|mo))', '((hold on|hang on|wait|one sec) )?(let me|lemme|i need to|i have to|ill|i will) (check|think|look|see|find (it|out)|ask)( (about it|it over|for it|that|first|again))?', 'brb', 'not yet', 'maybe later']
   upset: ['((you are|youre|your|ur|this is|this bot is|thats|that is) )?(really |completely |totally )?(useless|ridiculous|stupid|dumb|a joke|no help|not helping|not helpful|terrible|rubbish)( bot)?', 'wtf', 'ugh+', 'you (dont|do not) understand( me)?', '(no )?(thats|that is) not what i (asked|meant|said)']
-  question: ['(how|what|whats|when|where|wheres|why|who|which) .+', '(do|does|did|is|are|can|could|will|would) (you|i|it|there|we|my|the|they) .+']
+  question: ['when (?!(i|we|it|the|my) ).+', '(how|what|whats|where|wheres|why|who|which) .+', '(do|does|did|is|are|can|could|will|would) (you|i|it|there|we|my|the|they) .+']
   # These are searched for anywhere in a text.
   correction: ['\b(sorry|i meant?|no|not|actually|instead|wrong|but|make (it|that)|only|just|change|wait|oops|rather)\b']
   reluctance: ['\b(dont (want|need) (a|an|the|to|this|that)|no longer want|never ?mind|forget (it|about)|ill keep it|changed my mind)\b']
@@ -296,4 +297,4 @@ phrases:
     - '\b(you have|youve) been (refunded|transferred|connected)\b'
     - '\b(agent|colleague|someone|team|staff|human)\b.{0,20}\b(will (contact|be in touch|be with|get back|reach out|call)|has been (notified|told|informed))\b'
   # Matched on the text as it was typed.
-  joiner: ['(?i:[;\n]|[.!] |(?<=\?) (?:(?:and|also|y),? )*|,? \b(?:and also|and then|and|also|plus)\b )']
+  joiner: ['(?i:(?:[;\n] ?|[.!] |(?<=\?) )(?:(?:and|also|y),? )*|,? \b(?:and also|and then|and|also|plus)\b )']

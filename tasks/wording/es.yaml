@@ -232,6 +232,7 @@ button_retry: Reintentar
 button_skip: Omitir
 button_as_above: Lo que escribí arriba
 button_my_answer: Sí, es mi respuesta
+button_not_my_answer: "No"
 button_stop: "Descartar esta solicitud: {title}"
 button_replace: Cambiarla
 button_another: Hacer otra

@@ -232,6 +232,7 @@ button_retry: 重试
 button_skip: 跳过
 button_as_above: 就是上面写的
 button_my_answer: 是的，这就是我的回答
+button_not_my_answer: 不是
 button_stop: 放弃当前申请：{title}
 button_replace: 修改它
 button_another: 另提一项

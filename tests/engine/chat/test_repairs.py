@@ -78,6 +78,20 @@ async def test_free_text_that_may_mean_something_else_is_asked_about(plain_chat,
     assert plain_chat.writes == []
 
 
+async def test_free_text_that_reads_like_a_question_is_not_thrown_away(plain_chat):
+    await plain_chat.say("I want to report damage to A-1001, it came yesterday")
+    await plain_chat.say("what a mess, the lid is in two")
+    assert "What is the damage?" in (await plain_chat.say("no")).text
+    assert (await plain_chat.say("when I opened it the lid was off")).card
+
+
+@pytest.mark.parametrize(("words", "forms"), [("cancel the refund", 0), ("please don't cancel the refund", 1)])
+async def test_an_open_request_is_dropped_by_its_name(plain_chat, words, forms):
+    await refund_card(plain_chat)
+    await plain_chat.say(words)
+    assert len(plain_chat.session.forms) == forms
+
+
 async def test_naming_a_field_as_wrong_asks_for_it_again(plain_chat):
     old = await address_card(plain_chat)
     assert "What is the new address?" in (await plain_chat.say("the address is wrong")).text

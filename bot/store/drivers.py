@@ -53,8 +53,9 @@ class Sqlite:
             raise Mistake(f"There is no database at {self.name}: this desk has had no conversation yet.")
         self._connection = await self.engine.connect()
         await self._connection.execution_options(isolation_level="AUTOCOMMIT")
-        self._driver: Any = (await self._connection.get_raw_connection()).driver_connection
-        self._sqlite: sqlite3.Connection = self._driver._conn
+        driver: Any = (await self._connection.get_raw_connection()).driver_connection
+        self._driver = driver
+        self._sqlite: sqlite3.Connection = driver._conn
         for pragma in PRAGMAS:
             await self.fetch(f"PRAGMA {pragma}", ())
 

@@ -1,6 +1,7 @@
 """The manual's examples are loaded, and run wherever they need no server or model."""
 
 import asyncio
+import json
 import os
 import re
 import runpy
@@ -13,13 +14,14 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from bot.cli import app
+from bot.env_file import OWN_NAMES, read_env
 from tasks.calls import Call, CallsFile
 from tasks.desk import Profile
 from tasks.loader.yaml_file import read_yaml
 from tasks.pipeline import Pipeline
 from tasks.task import Task
 from tests.fakes.model import FakeModel
-from tests.fakes.serving import environment
+from tests.fakes.serving import KEY, Serve, environment
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -40,6 +42,18 @@ def blocks(page, *languages):
         for kind, text in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
         if kind in languages
     ]
+
+
+def files_in(page):
+    """The YAML blocks that start by naming their file."""
+    found = (re.match(r"# (\S+\.yaml)\n(.*)", text, re.S) for text in blocks(page, "yaml"))
+    return dict(each.groups() for each in found if each)
+
+
+def write(folder, files):
+    for name, text in files.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_text(text, "utf-8")
 
 
 def each_page_with(*languages):
@@ -68,9 +82,7 @@ def readers_folder(tmp_path, monkeypatch):
 @each_page_with("yaml")
 def test_yaml_loads(page):
     """A block that names its file goes into the shop, unless the page builds a whole desk."""
-    named = dict(
-        found.groups() for text in blocks(page, "yaml") if (found := re.match(r"# (\S+\.yaml)\n(.*)", text, re.S))
-    )
+    named = files_in(page)
     for text in blocks(page, "yaml"):
         Path("block.yaml").write_text(text, "utf-8")
         if not text.startswith("# ") or text.startswith("# desk.yaml"):
@@ -79,9 +91,7 @@ def test_yaml_loads(page):
     if not named.get("desk.yaml", "").startswith("name:"):
         named.pop("desk.yaml", None)
         frontdesk("init", "desk")
-    for name, text in named.items():
-        Path("desk", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("desk", name).write_text(text, "utf-8")
+    write("desk", named)
     if named:
         frontdesk("check", "desk")
     if scripts := [name for name in named if name.startswith("tests/")]:
@@ -104,6 +114,34 @@ def test_commands_run_or_at_least_parse(page):
             frontdesk(*words, typed=typed)
         else:
             get_command(app).commands[name].make_context(name, arguments)
+
+
+async def test_requests_are_answered_as_shown():
+    """Those that need a model get one that answers nothing of use, and so a 422."""
+    frontdesk("init", "my-desk")
+    write("my-desk", {"tasks/call_notes.yaml": blocks(ROOT / "docs/extraction.md", "yaml")[0]})
+    page = ROOT / "docs/api.md"
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").replace("$FRONTDESK_API_KEY", KEY).splitlines()
+    answers = []
+    async with FakeModel(default="no") as model, Serve(Path("my-desk").resolve(), **model.environ) as server:
+        for _, url, *rest in (shlex.split(line) for line in lines if line.startswith("curl ")):
+            options = dict(zip(rest[::2], rest[1::2], strict=True))
+            method, path = "POST" if "-d" in options else "GET", url.removeprefix("http://127.0.0.1:8080")
+            headers = dict([options["-H"].split(": ")])
+            async with server.client.request(method, path, data=options.get("-d"), headers=headers) as response:
+                assert response.status == (422 if re.search("extract|pipelines", path) else 200), path
+                answers.append(await response.json())
+    shown = [json.loads(text) for text in blocks(page, "json")]
+    assert shown[0] == answers[0]
+    assert all(each.keys() in [answer.keys() for answer in answers] for each in shown)
+
+
+def test_the_settings_in_the_manual_are_those_that_are_read():
+    table = "".join(re.findall(r"^\|[^|]*", (ROOT / "docs/operations.md").read_text("utf-8"), re.M))
+    assert set(re.findall(r"`([A-Z]+_[A-Z_]+)`", table)) == set(OWN_NAMES)
+    for text in (text for page in PAGES for text in blocks(page, "ini") if "[Unit]" not in text):
+        Path(".env").write_text(text, "utf-8")
+        assert {setting.name for setting in read_env(Path(".env"))} <= set(OWN_NAMES)
 
 
 @each_page_with("python")

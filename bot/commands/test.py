@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.assembly import build_agent
+from bot.commands.audiences import withheld
 from bot.commands.output import refuse_to_replace, save, show
 from bot.logs import start_logging
 from bot.model_use import ModelUse, share
@@ -82,14 +83,14 @@ async def _play_all(agent: Agent, scripts: list[Script], options: Options) -> li
     try:
         for script in scripts:
             runs = [await play(script, agent) for _ in range(options.repeat)]
-            _show(script, runs, options.transcripts)
+            _show(agent.desk, script, runs, options.transcripts)
             results.append((script, runs))
     finally:
         await agent.close()
     return results
 
 
-def _show(script: Script, runs: list[Run], transcripts: bool) -> None:
+def _show(desk: Desk, script: Script, runs: list[Run], transcripts: bool) -> None:
     bad = [run for run in runs if run.verdict != "passed"]
     run = (bad or runs)[0]
     score = f" ({len(runs) - len(bad)} of {len(runs)} runs passed)" if bad and len(runs) > 1 else ""
@@ -100,3 +101,5 @@ def _show(script: Script, runs: list[Run], transcripts: bool) -> None:
         show("\n".join(["", *run.transcript, ""]))
     for problem in run.problems:
         show(f"{script.path}:{script.line_of(run.step)}: {problem}\n")
+    if bad and (note := withheld(desk, script.user)):
+        show(f"{note} `user` sets a test's channel.\n")

@@ -142,6 +142,10 @@ class _Recorder:
                 )
             case {"kind": "card", "values": values}:
                 self.expect["card"] = values
+            case {"kind": "decision", "decision": "Choose"}:
+                shown = (post.content.buttons for each in turn.letters if isinstance(post := each.message, Post))
+                if buttons := next(filter(None, shown), None):
+                    self.expect["buttons"] = [button.label for button in buttons]
             case {"kind": "asked", "field": name}:
                 self.expect["asks"] = name
             case {"kind": "answer", "sources": [source, *_]}:
@@ -150,9 +154,12 @@ class _Recorder:
                 self.expect["handed_to"], self.has_case = team, True
             case {"kind": "case", "event": "closed" | "lapsed"}:
                 self.expect["handed_to"] = self.has_case = False
-            case {"kind": "consent" | "unanswered"}:
+            case {"kind": "consent" | "approval" | "unanswered"}:
                 self.expect["writes"] = self.writes
-            case {"kind": "task_ended", "how": "done" | "refused" | "answered" | "cancelled" | "not_found"}:
+            case {
+                "kind": "task_ended",
+                "how": "done" | "refused" | "declined" | "answered" | "cancelled" | "not_found",
+            }:
                 posts = (post.content.text for each in turn.letters if isinstance(post := each.message, Post))
                 if text := next(filter(None, posts), None):
                     self.expect["says"] = text.splitlines()[0][:SAYS_CHARS]

@@ -13,6 +13,7 @@ from bot.cli import app
 from tasks import bundled, jsonio
 from tasks.expressions import render
 from tasks.loader.yaml_file import read_yaml
+from tests.fakes import serving
 from tests.fakes.telegram import FakeTelegram
 
 MANUAL = (Path(__file__).parents[2] / "docs/desk.md").read_text("utf-8")
@@ -171,6 +172,12 @@ def test_check_refuses_a_rule_that_forgets_a_field_is_optional(bikes):
     task = "description: x\nfields: {n: {type: integer, optional: true}}\nrules: [{if: n > 3, refuse: x}]\nreply: x"
     (bikes / "tasks/count.yaml").write_text(task)
     assert "count.yaml:3: This cannot be worked out without n" in frontdesk("check", bikes)[1]
+
+
+async def test_a_pipe_that_is_not_utf8_loses_no_message(bikes):
+    (bikes / "tasks/退款.yaml").write_text("description: x\nhand_to: 客服", "utf-8")
+    status, output = await serving.frontdesk("check", bikes, PYTHONIOENCODING="cp1252")
+    assert status == 1 and "退款.yaml:2: There is no team called `客服`" in output
 
 
 def test_check_knows_the_parts_that_are_added_to_a_result(bikes):

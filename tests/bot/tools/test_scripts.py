@@ -159,6 +159,17 @@ def test_a_failure_names_the_fault_behind_it(frontdesk, shop):
     assert re.search(r"yaml:\d+: The task had stopped on a fault.*order.refundable", frontdesk("test", shop)[1])
 
 
+def test_a_task_that_is_for_another_channel_is_not_a_mystery(frontdesk, shop):
+    for name, line in (
+        ("desk.yaml", "audiences: {buyers: {channels: [telegram]}}"),
+        ("tasks/refund.yaml", "for: [buyers]"),
+    ):
+        (shop / name).write_text(f"{(shop / name).read_text('utf-8')}{line}\n", "utf-8")
+    write(shop, REFUND, "expect: {card: {reason: damaged}}")
+    for command in "test", "chat":
+        assert "`terminal` gets 5 of this desk's 6 tasks" in frontdesk(command, shop)[1]
+
+
 def test_nothing_is_written_in_a_read_only_desk(frontdesk, shop, tmp_path):
     write(shop, REFUND, "expect: {card: true}")
     shutil.rmtree(shop / ".frontdesk")

@@ -35,7 +35,7 @@ def test_the_audience_is_the_terminals_unless_one_is_named(route):
 
 
 def test_labelled_messages_are_scored_and_confusions_listed(route, blank):
-    rows = ["Text;Label", "I want a refund;Refund", "where is my order;refund", ";", "tell me a joke;", "lol;none"]
+    rows = ["Text;Label", "I want a refund;Refund", "where is my order;refund.yaml", ";", "tell me a joke;", "lol;none"]
     blank.write("labelled.csv", "\ufeff" + "\r\n".join(rows))
     report = [" ".join(line.split()) for line in route("--score", blank.folder / "labelled.csv").stdout.splitlines()]
     assert "something fits 2 50.0% 0.0% 0.0% 50.0%" in report

@@ -2,13 +2,13 @@
 
 from typing import assert_never
 
+from engine import clarifying
 from engine.deciders import decisions
 from engine.deciders.decisions import Decision, Heard, Request
-from engine.forms.cards import close, label, withdraw
+from engine.forms.cards import close, withdraw
 from engine.forms.documents import take_document
 from engine.forms.filling import MAX_MISSES, advance, bring_forward, carry_on, fill, new_form
 from engine.forms.receipts import report_status
-from engine.knowledge import Passage
 from engine.knowledge.cues import key_words
 from engine.messages import Source
 from engine.session import MAX_LINE_CHARS, Form
@@ -17,11 +17,6 @@ from engine.states import State
 from engine.turn import Option, Turn
 from tasks.task import Task
 from tasks.values import Value
-
-MAX_CONFUSIONS = 3  # messages in a row that get nowhere, before staff are fetched
-MAX_QUESTIONS = 5  # the same, for questions back to the person
-MENU_TASKS = 6
-LABEL_CHARS = 60
 
 
 async def act(turn: Turn, decision: Decision, heard: Heard, troubled: bool = False) -> None:
@@ -36,12 +31,13 @@ async def act(turn: Turn, decision: Decision, heard: Heard, troubled: bool = Fal
             await carry_on(turn)
         case decisions.Several():
             await _several(turn, decision, heard)
-        case decisions.SmallTalk(text, with_menu):
-            if not (with_menu and _gets_nowhere(turn, MAX_CONFUSIONS)):
-                turn.say(text, menu(turn) if with_menu else ())
-                await carry_on(turn)
+        case decisions.SmallTalk(text, with_menu=True):
+            clarifying.back_to_menu(turn, text)
+        case decisions.SmallTalk(text):
+            turn.say(text)
+            await carry_on(turn)
         case decisions.NoAnswer(text):
-            await _no_answer(turn, text, heard, troubled)
+            await clarifying.no_answer(turn, text, heard, troubled)
         case decisions.FalseClaim(text):
             if text:
                 turn.say(text)
@@ -49,11 +45,11 @@ async def act(turn: Turn, decision: Decision, heard: Heard, troubled: bool = Fal
                 turn.say(options=turn.ask_team(), heading=turn.words("nothing_done"))
             await carry_on(turn)
         case decisions.Question(text, options):
-            await _put_question(turn, text, options)
+            await clarifying.put_question(turn, text, options)
         case decisions.Choose(choices):
-            _offer(turn, [_choice(turn, each) for each in choices], heard)
+            clarifying.offer(turn, choices, heard)
         case decisions.AnswerOr():
-            _ask_what_was_meant(turn, decision, heard)
+            clarifying.ask_what_was_meant(turn, decision, heard)
         case decisions.Pause():
             await _pause(turn)
         case decisions.Request():
@@ -135,19 +131,6 @@ async def ask_again(turn: Turn, note: str = "not_sent_yet") -> None:
     await advance(turn)
 
 
-def menu(turn: Turn) -> list[Option]:
-    """The first few tasks that collect something, and the way to a person."""
-    names = [name for name, task in turn.desk.tasks.items() if name in turn.scope.tasks and (task.fields or task.reply)]
-    return [*(_choice(turn, name) for name in names[:MENU_TASKS]), *turn.ask_team()]
-
-
-def _choice(turn: Turn, choice: str | Passage) -> Option:
-    if isinstance(choice, str):
-        return turn.option("start", value=choice, label=turn.title(choice)[:LABEL_CHARS])
-    label = choice.heading or choice.title
-    return turn.option("article", value=(choice.article, choice.heading), label=label[:LABEL_CHARS])
-
-
 def _answer(turn: Turn, reply: decisions.Reply, options: list[Option]) -> None:
     turn.log("answer", sources=[each.id for each in reply.sources])
     sources = tuple(Source(turn.words("source", title=each.title), each.url) for each in reply.sources)
@@ -161,32 +144,8 @@ async def _several(turn: Turn, several: decisions.Several, heard: Heard) -> None
         else:
             turn.log("unanswered", text=question)
     if left := [question for question, reply in several.answers if reply is None]:
-        turn.say("\n".join(turn.words("no_answer_to", question=each) for each in left), _team_or_not(turn))
+        turn.say("\n".join(turn.words("no_answer_to", question=each) for each in left), clarifying.team_or_not(turn))
     await (act(turn, several.then, heard) if several.then else carry_on(turn))
-
-
-def _offer(turn: Turn, choices: list[Option], heard: Heard) -> None:
-    if not _gets_nowhere(turn, MAX_QUESTIONS):
-        turn.session.undecided = heard.text
-        question = turn.words("did_you_mean" if len(choices) > 1 else "did_you_mean_this")
-        turn.say(question, [*choices, turn.option("other")])
-
-
-def _ask_what_was_meant(turn: Turn, doubt: decisions.AnswerOr, heard: Heard) -> None:
-    form = turn.session.form
-    if form is None or _gets_nowhere(turn, MAX_QUESTIONS):
-        return
-    match doubt.otherwise:
-        case Request(task):
-            no = _choice(turn, task)
-        case decisions.Cancel():
-            no = turn.option("cancel", form.id, label=turn.words("button_stop", title=turn.title(form.task)))
-        case decisions.Unclear():
-            no = turn.option("resume", form.id, label=turn.words("button_not_my_answer"))
-    turn.session.undecided = heard.text
-    yes = turn.option("fill", form.id, (doubt.field, doubt.value), turn.words("button_my_answer"))
-    named = label(turn.task_named(form.task), doubt.field, turn.language)
-    turn.say(turn.words("is_that_your_answer", label=named), [yes, no])
 
 
 async def _pause(turn: Turn) -> None:
@@ -196,44 +155,6 @@ async def _pause(turn: Turn) -> None:
         await ask_again(turn)
     else:
         turn.say(turn.words("take_your_time"))
-
-
-def _team_or_not(turn: Turn) -> list[Option]:
-    return [*turn.ask_team(), turn.option("dismiss")] if turn.ask_team() else []
-
-
-async def _no_answer(turn: Turn, text: str, heard: Heard, troubled: bool) -> None:
-    turn.log("unanswered", text=heard.text[:MAX_LINE_CHARS])
-    if not text and _gets_nowhere(turn, MAX_CONFUSIONS):
-        return
-    if troubled and not turn.session.form:
-        turn.session.undecided = heard.text
-        turn.say(turn.words("trouble"), menu(turn))
-        return
-    turn.say(text or turn.words("no_answer" if turn.session.confusions == 1 else "no_answer_again"), _team_or_not(turn))
-    await carry_on(turn)
-
-
-async def _put_question(turn: Turn, text: str, options: tuple[str, ...]) -> None:
-    session = turn.session
-    if turn.has_said_twice(text):
-        session.confusions = MAX_QUESTIONS
-    if _gets_nowhere(turn, MAX_QUESTIONS):
-        return
-    if form := session.form:
-        form.asked = None
-    turn.say(text or turn.words("no_answer_again"), [turn.option("answer", value=each, label=each) for each in options])
-
-
-def _gets_nowhere(turn: Turn, limit: int) -> bool:
-    """Count a message that brought no progress, and hand off if there have been too many in a row."""
-    session = turn.session
-    session.confusions += 1
-    if session.confusions < limit or session.owner != "bot":
-        return False
-    turn.notes.append(turn.words("not_understanding"))
-    hand_off(turn, turn.staff_words("reason_confused"), list(session.forms))
-    return True
 
 
 def _amends(waiting: Form, task: Task, wanted: Request) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 
-from engine.acting import cancel, menu
+from engine.acting import cancel
+from engine.clarifying import menu
 from engine.events import Said
 from engine.forms.cards import close
 from engine.forms.filling import offer_to_resume

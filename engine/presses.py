@@ -4,8 +4,9 @@ from datetime import datetime, timedelta
 from typing import get_args
 
 from engine import gate
-from engine.acting import act, cancel, menu, reopen, request
+from engine.acting import act, cancel, reopen, request
 from engine.answering import Deciders
+from engine.clarifying import menu
 from engine.commands import ask_for_person
 from engine.deciders.decisions import Heard, NoAnswer
 from engine.deciders.embedded import quote

@@ -9,7 +9,7 @@ from engine.deciders.decisions import Cancel, Choose, Decision, Heard, NoAnswer,
 from engine.deciders.several import Part, codes_in, parts_of
 from engine.deciders.within import calls_off, within
 from engine.knowledge import Knowledge, Passage, Triage
-from engine.knowledge.cues import key_words, leaning
+from engine.knowledge.cues import key_words, leaning, negates
 from engine.session import Form
 from engine.turn import Turn
 from tasks.task import Field, Task
@@ -94,7 +94,7 @@ class Embedded:
 
     async def _unsure(self, turn: Turn, heard: Heard, triage: Triage) -> Decision:
         """Where the words leave it open, the values in them may tell: an order number, or "broken"."""
-        says_little = len(key_words(heard.text)) <= (triage.decision == "none")
+        says_little = len(key_words(heard.text)) <= (1 if triage.decision == "none" else 0)
         if says_little and (follow_up := await self._bare_code(turn, heard)):
             return follow_up
         if triage.decision == "none":
@@ -102,13 +102,12 @@ class Embedded:
             return Choose(takers) if takers else NoAnswer()
         if triage.tasks and triage.tasks[0] in triage.choices and leaning(heard.text) >= 0:
             wanted = await self.request(turn, triage.tasks[0], heard)
-            fields = turn.task_named(wanted.task).fields
-            if sum(fields[name].type != "code" for name in wanted.values) >= ENOUGH_VALUES:
+            if _values_tell(turn, wanted, heard.text):
                 return wanted
         return Choose(tuple(triage.choices))
 
     async def _bare_code(self, turn: Turn, heard: Heard) -> Decision | None:
-        """ "And A-1003?" goes on with what the person last asked for."""
+        """A code with little else, as in "and A-1003?", goes on with what the person last asked for."""
         takers = [name for name in turn.desk.tasks if name in turn.scope.tasks and codes_in(turn, name, heard.text)]
         if not takers:
             return None
@@ -135,15 +134,22 @@ def _lone_value(turn: Turn, task: Task, heard: Heard) -> dict[str, Reading]:
     """At a card, "20" or "no, 3" corrects the one field that could take it."""
     text, context = heard.text, turn.context(heard.day)
     corrects = turn.wording.finds("correction", text) and len(key_words(text)) <= 2
-    found = {
-        name: reading
-        for name, field in task.fields.items()
-        if field.type in ("money", "integer", "number", "date")
-        and (
-            reading := find({name: field}, text, context, name).get(name) if corrects else exactly(field, text, context)
-        )
-    }
+    found: dict[str, Reading] = {}
+    for name, field in task.fields.items():
+        if field.type in ("money", "integer", "number", "date"):
+            reading = find({name: field}, text, context, name).get(name) if corrects else exactly(field, text, context)
+            found |= {name: reading} if reading else {}
     return found if len(found) == 1 else {}
+
+
+def _values_tell(turn: Turn, wanted: Request, text: str) -> bool:
+    """Whether the message holds enough of the task's values to be meant for it. Beside its title, one is enough."""
+    fields = turn.task_named(wanted.task).fields
+    titles = (key_words(turn.title(wanted.task, language)) for language in turn.desk.profile.languages)
+    is_named = any(title and title <= key_words(text) for title in titles)
+    if wanted.values and is_named and not (negates(text) or turn.wording.is_question(text)):
+        return True
+    return sum(fields[name].type != "code" for name in wanted.values) >= ENOUGH_VALUES
 
 
 def _takes_values(turn: Turn, name: str, text: str) -> bool:

@@ -47,7 +47,7 @@ def _why(turn: Turn, form: Form, field: Field, need: Ask) -> str | None:
 
 
 def _recent_codes(turn: Turn, form: Form, name: str, field: Field) -> list[Stored]:
-    """ "Cancel it" most likely means an order that the person has just spoken of."""
+    """Whoever says "cancel it" most likely means an order that they have just spoken of."""
     if field.type != "code" or not field.pattern or turn.session.misses:
         return []
     said = (line.text for line in reversed(turn.session.history) if line.who == "person")

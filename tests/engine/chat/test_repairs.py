@@ -200,6 +200,11 @@ async def test_a_chinese_amount_is_read_and_yuan_are_not_euros(chat):
     assert chat.session.form.card is None
 
 
+async def test_a_tasks_title_and_code_start_it_whatever_else_is_said(plain_chat):
+    await plain_chat.say("refund A-1001 送达太晚")
+    assert (plain_chat.session.form.task, values(plain_chat)["order_id"]) == ("refund", "A-1001")
+
+
 async def test_a_task_of_another_trade_is_started_and_corrected_by_its_values(open_chat):
     chat = await open_chat(tasks__book_class_yaml=BOOKING)
     await chat.say("hiya, could I do the pasta workshop on friday")

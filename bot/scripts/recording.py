@@ -11,7 +11,7 @@ from bot.settings import Mistake
 from bot.store.history import Conversation, Turn
 from bot.story import Entry, one_line, printable_json
 from engine.events import Event, Linked, Pressed, Refused, Said, StaffPressed, StaffSaid
-from engine.messages import Post, StaffPost
+from engine.messages import Content, Post, StaffPost
 from tasks.desk import Desk
 from tasks.jsonio import dumps
 
@@ -21,6 +21,7 @@ HEADER = """\
 """
 NOTABLE_PAUSE = timedelta(minutes=1)
 SAYS_CHARS = 120
+TOLD_ENDINGS = ("done", "refused", "declined", "answered", "cancelled", "not_found")
 
 Line = dict[str, Any] | str
 """A step, or a comment."""
@@ -143,8 +144,7 @@ class _Recorder:
             case {"kind": "card", "values": values}:
                 self.expect["card"] = values
             case {"kind": "decision", "decision": "Choose"}:
-                shown = (post.content.buttons for each in turn.letters if isinstance(post := each.message, Post))
-                if buttons := next(filter(None, shown), None):
+                if buttons := next((each.buttons for each in _to_person(turn) if each.buttons), None):
                     self.expect["buttons"] = [button.label for button in buttons]
             case {"kind": "asked", "field": name}:
                 self.expect["asks"] = name
@@ -156,12 +156,8 @@ class _Recorder:
                 self.expect["handed_to"] = self.has_case = False
             case {"kind": "consent" | "approval" | "unanswered"}:
                 self.expect["writes"] = self.writes
-            case {
-                "kind": "task_ended",
-                "how": "done" | "refused" | "declined" | "answered" | "cancelled" | "not_found",
-            }:
-                posts = (post.content.text for each in turn.letters if isinstance(post := each.message, Post))
-                if text := next(filter(None, posts), None):
+            case {"kind": "task_ended", "how": how} if how in TOLD_ENDINGS:
+                if text := next(filter(None, (each.text or each.heading for each in _to_person(turn))), None):
                     self.expect["says"] = text.splitlines()[0][:SAYS_CHARS]
 
     def _answer(self, call: str, answer: Any) -> None:
@@ -169,6 +165,10 @@ class _Recorder:
             self.changed[call] = answer
         self.first_answers.setdefault(call, answer)
         self.answers[call] = answer
+
+
+def _to_person(turn: Turn) -> Iterator[Content]:
+    return (letter.message.content for letter in turn.letters if isinstance(letter.message, Post))
 
 
 def _flow(value: Any, stand_ins: Mapping[str, str]) -> str:

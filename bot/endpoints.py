@@ -60,7 +60,7 @@ class Endpoints:
         try:
             from adapters.a2a import A2A  # an extra, and slow to import
         except ModuleNotFoundError:
-            raise web.HTTPNotFound(text="A2A needs an extra: pip install 'frontdesk[a2a]'") from None
+            raise web.HTTPNotFound(text="A2A needs an extra. In Frontdesk's folder: pip install '.[a2a]'") from None
         return A2A(self._api, self._standing)
 
     @property

@@ -102,7 +102,7 @@ class Postgres:
         try:
             self.engine = create_async_engine(url, poolclass=NullPool, connect_args=options)
         except ImportError:
-            raise Mistake("PostgreSQL needs its driver: pip install 'frontdesk[postgres]'") from None
+            raise Mistake("PostgreSQL needs its driver. In Frontdesk's folder: pip install '.[postgres]'") from None
 
     @property
     def connected(self) -> bool:

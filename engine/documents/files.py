@@ -51,7 +51,7 @@ def file_text(name: str, data: bytes) -> str:
 
 def _parsed(kind: str, library: str, pieces: Iterator[str], joint: str) -> str:
     if find_spec(library) is None:
-        raise Unreadable(f"reading {kind} files needs an extra: pip install 'frontdesk[documents]'")
+        raise Unreadable(f"reading {kind} files needs an extra. In Frontdesk's folder: pip install '.[documents]'")
     read, size = [], 0
     try:
         for piece in pieces:

@@ -201,4 +201,4 @@ async def test_pdf_files_are_read_with_what_was_typed_into_their_forms(frontdesk
 
 async def test_without_the_extra_a_pdf_says_what_to_install(frontdesk, write, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdf", None)
-    assert "frontdesk[documents]" in (await frontdesk(NOTES, write("a.pdf", "%PDF"))).line["error"]
+    assert ".[documents]" in (await frontdesk(NOTES, write("a.pdf", "%PDF"))).line["error"]

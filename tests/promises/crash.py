@@ -120,7 +120,7 @@ class Crashes:
         def is_wanted():
             return len(self.customers) < self.conversations or self.killed.total() < len(self.kills)
 
-        while is_wanted() and not any(each.unanswered for each in self.customers):
+        while is_wanted() and not any(each.gave_up for each in self.customers):
             assert len(self.customers) < MOST_CONVERSATIONS, f"some boundary is never reached: {self.killed}"
             await self._new_customer().talk(self.world.shop, self.patience)
             self._ended += 1

@@ -13,6 +13,7 @@ from tests.fakes.platform import Chat, Message, User
 from tests.promises.world import OPENINGS
 
 ENDINGS = {"✅": "done", "did not go through": "failed", "Nothing was carried out": "declined", "dropped": "cancelled"}
+MOST_MESSAGES = 60  # a conversation that goes round in circles is stuck too
 # How each kind of customer treats their card.
 HABITS = {
     "refund": ("press", "press twice", "correct", "need approval", "cancel", "walk away"),
@@ -66,21 +67,24 @@ class Customer:
     confirmed: bool = False
     written_early: bool = False  # before they had confirmed
     ending: str | None = None
-    unanswered: bool = False
+    gave_up: bool = False
     said: list = field(default_factory=list)
     cards: list = field(default_factory=list)
 
     async def talk(self, shop, patience):
+        await self._talk(shop, patience)
+        self.gave_up = not self.ending
+
+    async def _talk(self, shop, patience):
         self.amount = 150 if self.habit == "need approval" else self.amount
         answers = {"order number": self.order, "How much": f"{self.amount} USD"}
         if self.greets:
             await self._say("hello")
         await self._say(OPENINGS[self.task])
-        while not self.ending:
+        while not self.ending and len(self.user.chat.messages) < MOST_MESSAGES:
             try:
                 message = await self.user.next_message(timeout=patience)
             except TimeoutError:
-                self.unanswered = True
                 return
             buttons = message.past_buttons | message.buttons
             if question := next((words for words in answers if words in message.text), None):

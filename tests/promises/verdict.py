@@ -41,7 +41,7 @@ def _judge(customer, made, answers):
     if made and customer.ending in ("failed", "declined", "cancelled"):
         yield "false denial"
     is_open = any(card.buttons and card.id for card in customer.cards[-1:])  # over HTTP no card is rewritten
-    if customer.unanswered or (is_open and customer.ending != "left open"):
+    if customer.gave_up or (is_open and customer.ending != "left open"):
         yield "stuck"
 
 

@@ -12,7 +12,6 @@ from aiohttp.typedefs import Handler, Middleware
 
 from adapters.channel import Arrival, Undeliverable
 from adapters.textual import Textual
-from adapters.textual import TooFast as TooFast
 from engine.events import File, Person, Place, Pressed, Said, conversation_id
 from engine.messages import Content
 
@@ -22,6 +21,10 @@ MAX_BODY_BYTES = 2**20
 ANSWER_SECONDS = 120
 
 Name = Annotated[str, msgspec.Meta(min_length=1, max_length=200, pattern=r"\A[^\x00-\x1f\x7f]*\Z")]
+
+
+class TooFast(Exception):
+    """The person is past their limit of messages a minute. Nothing was stored, so it can be sent again."""
 
 
 class Counter(Protocol):

@@ -7,10 +7,6 @@ from engine.events import File, Place
 from engine.messages import Content
 
 
-class TooFast(Exception):
-    """The person is past their limit of messages a minute. Nothing was stored, so it can be sent again."""
-
-
 class Textual:
     bursts = False
     trouble: str | None = None

@@ -1,7 +1,6 @@
 """`frontdesk serve`: every channel whose setting is present, until a signal says to stop."""
 
 import asyncio
-import gc
 import logging
 import resource
 import signal
@@ -55,7 +54,6 @@ async def _serve(settings: Settings) -> None:
         address = await stack.enter_async_context(serving(service, settings, webhooks))
         await stack.enter_async_context(repeating(partial(reloader.watch, service), 1))
         await stack.enter_async_context(repeating(partial(asyncio.to_thread, drop_old_runs, settings), EXPIRE_SECONDS))
-        gc.freeze()  # or every full collection walks all that the libraries made as they loaded
         log.info("Serving", extra={"listen": address, "channels": [platform.name for platform in platforms]})
         await stop.wait()
         log.info("Stopping")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from adapters.channel import Arrival
-from adapters.textual import TooFast
+from adapters.http import TooFast
 from bot.store import outbox, people
 from bot.store.database import Database
 from bot.store.outbox import Letter

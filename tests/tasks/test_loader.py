@@ -124,6 +124,8 @@ SLIPS = [
     ("[telegram]}", "[telegram]}\n  holidays: [2027-12-25]", "desk.yaml:12", "left margin"),
     ("burst_wait: 1.5 seconds", "limits: {rounds: 0}", "desk.yaml:6", "greater than 0"),
     ("burst_wait: 1.5 seconds", "documents: [resumee]", "desk.yaml:6", "Did you mean `resume`"),
+    ("burst_wait: 1.5 seconds", "web: {hosts: [example.com/help]}", "desk.yaml:6", "only the host"),
+    ("burst_wait: 1.5 seconds", "web: {search: example.com}", "desk.yaml:6", "start with http"),
     ("burst_wait: 1.5 seconds", "currency: USD", "desk.yaml:6", "already set on line 4"),
     ("slack:C1", "slack:#support", "desk.yaml:8", "not its name"),
     ("approvers:", "aprovers:", "desk.yaml:9", "Did you mean `approvers`"),
@@ -257,6 +259,11 @@ reply: 0x1F
 def test_durations_are_written_in_words(folder, written, seconds):
     edit(folder, "1.5 seconds", written)
     assert load_desk(folder).profile.burst_wait == timedelta(seconds=seconds)
+
+
+def test_a_network_may_be_among_the_web_hosts(folder):
+    edit(folder, "burst_wait: 1.5 seconds", 'web: {hosts: ["wiki.corp:8443", 10.2.0.0/16]}')
+    assert load_desk(folder).profile.web.hosts == ["wiki.corp:8443", "10.2.0.0/16"]
 
 
 def test_files_saved_on_windows_load_the_same(folder, tmp_path_factory):

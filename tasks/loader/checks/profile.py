@@ -72,11 +72,6 @@ def _addresses(profile: Profile) -> Mistakes:
     for index, chat in enumerate(profile.listen_in):
         if not _is_address(chat, "slack|telegram"):
             yield ("listen_in", index), f"`{chat}` is not a chat. Write {_CHAT}."
-    if profile.web.search and not profile.web.search.startswith(("http://", "https://")):
-        yield ("web", "search"), "`search` must be an address that starts with https:// or http://."
-    for index, host in enumerate(profile.web.hosts):
-        if not host or re.search(r"[/\s]", host):
-            yield ("web", "hosts", index), f"`{host}` is not a host. Write only the name, such as help.example.com."
 
 
 def _is_address(address: str, platforms: str) -> bool:

@@ -15,7 +15,19 @@ from engine.commands import command_in, obey
 from engine.deciders.embedded import Embedded
 from engine.deciders.model import ModelDecider
 from engine.documents import Extractor
-from engine.events import Event, Linked, Pressed, Refused, Said, Settled, StaffPressed, StaffSaid, Undelivered, Woke
+from engine.events import (
+    Event,
+    Linked,
+    Person,
+    Pressed,
+    Refused,
+    Said,
+    Settled,
+    StaffPressed,
+    StaffSaid,
+    Undelivered,
+    Woke,
+)
 from engine.forms.cards import close, withdraw
 from engine.forms.filling import advance, bring_forward
 from engine.forms.receipts import settle
@@ -34,6 +46,7 @@ from engine.staff.reviews import wake_review
 from engine.states import State
 from engine.turn import Turn
 from engine.wording import Wording
+from tasks.basics import base_language
 from tasks.desk import Desk
 
 FORM_LIFE = timedelta(days=14)  # a form left for longer is forgotten
@@ -68,9 +81,8 @@ class Agent:
                 session.person, session.place = event.person, event.place
         if session.person is None or session.place is None:
             return result
-        if session.language not in (languages := self.desk.profile.languages):
-            hint = (session.person.language or "").partition("-")[0].lower()
-            session.language = hint if hint in languages else languages[0]
+        if session.language not in self.desk.profile.languages:
+            session.language = _opening_language(session.person, self.desk.profile.languages)
 
         turn = Turn(
             desk=self.desk,
@@ -145,6 +157,12 @@ class Agent:
                 _wake(turn)
             case _:
                 assert_never(event)
+
+
+def _opening_language(person: Person, offered: Sequence[str]) -> str:
+    """That of the person's app if the desk offers it in some form, and otherwise the desk's first."""
+    hint = (person.language or "").partition("-")[0].lower()
+    return hint if hint in offered else next((each for each in offered if base_language(each) == hint), offered[0])
 
 
 def _command_for_bot(turn: Turn, said: Said) -> bool:

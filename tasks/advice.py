@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from tasks.basics import Text, in_language
+from tasks.basics import Text, base_language, in_language
 from tasks.calls import VARIABLE
 from tasks.desk import Desk, Profile
 from tasks.expressions import ExpressionError, condition_names
@@ -69,7 +69,7 @@ def _about_profile(desk: Desk, wording: Mapping[str, YamlFile]) -> Mistakes:
         written = wording[language].data if language in wording else None
         written = written if isinstance(written, dict) else {}
         missing = [key for key, sentence in built_in("en").items() if isinstance(sentence, str) and key not in written]
-        if missing and is_language(language) and language.partition("_")[0] not in BUILT_IN:
+        if missing and is_language(language) and base_language(language) not in BUILT_IN:
             advice = f"Add them to wording/{language}.yaml, starting with `{missing[0]}`."
             yield ("languages", index), f"{len(missing)} built-in sentences are in English, not `{language}`. {advice}"
     articles = desk.folder / "articles"
@@ -155,7 +155,9 @@ def _untranslated(profile: Profile, texts: Mapping[Where, Text | None]) -> Mista
     if not all(map(is_language, profile.languages)):
         return
     for where, text in texts.items():
-        if isinstance(text, dict) and (missing := [each for each in profile.languages if each not in text]):
+        if not isinstance(text, dict):
+            continue
+        if missing := [each for each in profile.languages if each not in text and base_language(each) not in text]:
             yield where, f"`{where[-1]}` has no translation for {', '.join(missing)}. Add one."
     single = [where for where, text in texts.items() if isinstance(text, str)]
     if single and len(profile.languages) > 1 and "languages" in profile.model_fields_set:

@@ -85,6 +85,13 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
+def base_language(language: str) -> str:
+    """`es` for `es_MX`."""
+    return language.partition("_")[0]
+
+
 def in_language(text: Text, language: str) -> str:
-    """The text in `language`, or else in the first language that its author wrote."""
-    return text if isinstance(text, str) else text.get(language) or next(iter(text.values()))
+    """The text in `language` or its base, or else in the first language that its author wrote."""
+    if isinstance(text, str):
+        return text
+    return text.get(language) or text.get(base_language(language)) or next(iter(text.values()))

@@ -7,6 +7,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
+from tasks.basics import base_language
 from tasks.loader.yaml_file import Where, YamlFile, read_yaml
 from tasks.problems import suggestion
 
@@ -16,7 +17,7 @@ BUILT_IN = ("en", "zh", "es")
 @cache
 def built_in(language: str) -> Mapping[str, Any]:
     """`es_MX` has the wording of `es`."""
-    base = language.partition("_")[0]
+    base = base_language(language)
     path = Path(__file__).parent.parent / "wording" / f"{base}.yaml"
     return read_yaml(path).data if base in BUILT_IN else {}
 

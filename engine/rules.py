@@ -93,7 +93,7 @@ class Rulebook:
         key = task.name, task.schema_version
         if key not in self._fingerprints:
             calls = [self.desk.calls[name] for name in _call_names(task)]
-            connections = [self.desk.connections.get(call.connection or "") for call in calls]
+            connections = [self.desk.connections[name] for call in calls for name in sorted(call.connections())]
             meaning = (
                 task.model_dump(exclude={"description", "examples"}),
                 calls,

@@ -1,1 +1,1 @@
-"""The registry: the desk and task format, its loader, field types and expressions."""
+"""The desk: its format, its loader, field types and expressions."""

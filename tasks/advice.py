@@ -9,14 +9,15 @@ from tasks.basics import Text, base_language, in_language
 from tasks.calls import VARIABLE
 from tasks.desk import Desk, Profile
 from tasks.expressions import ExpressionError, condition_names
-from tasks.loader.checks.names import is_language, strings
+from tasks.loader.checks.names import is_language
 from tasks.loader.checks.schemas import unchecked_formats
 from tasks.loader.files import SUFFIXES, DeskFiles
 from tasks.loader.sections import open_yaml
 from tasks.loader.wording import BUILT_IN, built_in
-from tasks.loader.yaml_file import Mistakes, Where, YamlFile
+from tasks.loader.yaml_file import Mistakes, YamlFile
 from tasks.problems import Problem, closest, suggestion
 from tasks.task import Task
+from tasks.trees import Where, strings
 
 _FOLDERS = ("tasks", "pipelines", "tests", "wording")
 _TOP = ("desk.yaml", "desk.yml", "calls.yaml", "calls.yml", "articles", *_FOLDERS)

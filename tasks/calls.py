@@ -9,6 +9,7 @@ from pydantic import Field as Key
 
 from tasks.basics import Condition, Duration, Section, Tree
 from tasks.task import Field
+from tasks.trees import strings
 
 VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 METHODS = ("get", "post", "put", "patch", "delete")
@@ -32,15 +33,9 @@ def _given(section: Section, *keys: str) -> list[str]:
     return [key for key in keys if getattr(section, key) is not None]
 
 
-def _strings(tree: Tree) -> list[str]:
-    if isinstance(tree, dict | list):
-        return [text for branch in (tree.values() if isinstance(tree, dict) else tree) for text in _strings(branch)]
-    return [tree] if isinstance(tree, str) else []
-
-
 def variables_in(tree: Tree) -> list[str]:
     """The name in each `${NAME}`."""
-    return [name for text in _strings(tree) for name in VARIABLE.findall(text)]
+    return [name for _, text in strings((), tree) for name in VARIABLE.findall(text)]
 
 
 class Basic(Section):
@@ -87,7 +82,7 @@ class Connection(Section):
     def _is_fixed(self) -> Self:
         if not self.url.startswith(("http://", "https://", "${")):
             raise ValueError("url must start with https://, http:// or a ${NAME}")
-        if any("{{" in text for text in _strings(self.model_dump())):
+        if any("{{" in text for _, text in strings((), self.model_dump())):
             raise ValueError("a connection is the same for everyone: it takes ${NAME}, but no {{ }}")
         return self
 
@@ -134,7 +129,7 @@ class Exchange(Section):
             raise ValueError(f"{self.method} takes a path; the host belongs in the connection's url")
         if len(_given(self, "get", "json_", "form")) > 1:
             raise ValueError("a request has one body at most, json or form, and a get has none")
-        for text in _strings(self.sent()):
+        for _, text in strings((), self.sent()):
             if VARIABLE.search(text) and ("{%" in text or variables_in(re.findall(r"\{\{.*?\}\}(?!\})", text, re.S))):
                 raise ValueError(f"${{NAME}} may stand beside {{{{ }}}}, but not inside it or with {{% %}}: {text!r}")
 

@@ -1,6 +1,5 @@
 """The format of `pipelines/*.yaml`."""
 
-from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from typing import Any, Literal, Self
 
@@ -8,9 +7,7 @@ from pydantic import Field as Key
 from pydantic import model_validator
 
 from tasks.basics import Duration, Section, Tree
-from tasks.expressions import ExpressionError, names
-from tasks.problems import suggestion
-from tasks.task import Task
+from tasks.expressions import names
 
 MAX_SUB_TASKS = 10
 GIVEN = frozenset({"input", "today"})  # what a step's templates see besides the steps above it
@@ -52,26 +49,3 @@ class Pipeline(Section):
     description: str
     budget: Budget = Budget()
     steps: dict[str, Stage] = Key(min_length=1)  # the last one's output is the run's result
-
-
-def problems(pipeline: Pipeline, tasks: Mapping[str, Task]) -> Iterator[tuple[tuple[str, ...], str]]:
-    """Mistakes that the format alone cannot show, each with the keys that lead to it."""
-    readable = [name for name, task in tasks.items() if task.output_schema or task.fields]
-    known = set(GIVEN)
-    for name, step in pipeline.steps.items():
-        if name in GIVEN or not name.isidentifier():
-            yield (
-                ("steps", name),
-                f"A step cannot be called `{name}`. Use letters, digits and `_`, but not input or today.",
-            )
-        if step.task and step.task not in readable:
-            yield (
-                ("steps", name, "task"),
-                f"No document task is called `{step.task}`. {suggestion(step.task, readable)}",
-            )
-        try:
-            for unknown in sorted(step.needs - known):
-                yield ("steps", name, "input"), f"No step above is called `{unknown}`. {suggestion(unknown, known)}"
-        except ExpressionError as error:
-            yield ("steps", name, "input"), str(error)
-        known.add(name)

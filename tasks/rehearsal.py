@@ -12,11 +12,10 @@ from tasks.basics import Tree
 from tasks.desk import Desk
 from tasks.expressions import ExpressionError, fill, holds, is_template, render
 from tasks.expressions.expression import Expression, parse_condition, parse_template
-from tasks.loader.checks.names import strings
-from tasks.loader.yaml_file import Where
 from tasks.problems import closest
 from tasks.script import Script
 from tasks.task import Field, Task
+from tasks.trees import Where, strings
 from tasks.values import Context, Value, accept, typed
 
 SURELY_A_SLIP = 0.85  # how alike two words are: `refundible` is `refundable`, and `refunded` is not

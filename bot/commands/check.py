@@ -16,14 +16,14 @@ from bot.settings import Settings
 from engine.knowledge.articles import READERS, read_articles
 from engine.knowledge.cache import Cache
 from tasks.advice import advise, advise_on_articles
-from tasks.calls import VARIABLE
+from tasks.calls import variables_in
 from tasks.desk import Desk
 from tasks.loader import assemble, load_desk
-from tasks.loader.checks.names import strings
 from tasks.loader.files import DeskFiles
+from tasks.loader.scripts import load_scripts, read_scripts
 from tasks.problems import DeskError, Problem, in_order
 from tasks.rehearsal import Rehearsal
-from tasks.script import Script, load_scripts, read_scripts
+from tasks.script import Script
 
 MOST_CONFUSIONS_A_TASK = 5  # they have one cure between them
 
@@ -97,8 +97,7 @@ def _rehearse(files: DeskFiles, desk: Desk, scripts: list[Script], found: _Findi
 
 
 def _variables_of(files: DeskFiles, desk: Desk) -> set[str]:
-    named = {name for _, text in strings((), files.calls.file.data) for name in VARIABLE.findall(text)}
-    return named | set(filter(None, [desk.profile.models.fallback_key_variable]))
+    return set(filter(None, [*variables_in(files.calls.file.data), desk.profile.models.fallback_key_variable]))
 
 
 def _confusions(files: DeskFiles, desk: Desk, settings: Settings) -> Iterator[Problem]:

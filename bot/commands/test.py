@@ -16,8 +16,9 @@ from bot.settings import Mistake, Settings
 from engine.agent import Agent
 from tasks.desk import Desk, Web
 from tasks.loader import load_desk
+from tasks.loader.scripts import load_scripts
 from tasks.problems import suggestion
-from tasks.script import Script, load_scripts
+from tasks.script import Script
 
 
 @dataclass(frozen=True)

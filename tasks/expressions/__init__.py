@@ -15,7 +15,7 @@ from tasks.expressions.expression import Expression, ExpressionError, parse_cond
 from tasks.expressions.helpers import as_text
 from tasks.values import show_date
 
-__all__ = ["ExpressionError", "Scope", "condition_names", "fill", "holds", "is_template", "names", "render"]
+__all__ = ["ExpressionError", "Scope", "condition_names", "fill", "holds", "is_template", "names", "paths", "render"]
 
 Scope: TypeAlias = Mapping[str, Any]
 

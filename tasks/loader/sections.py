@@ -7,8 +7,9 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from tasks.loader.yaml_file import Where, YamlFile, read_yaml
+from tasks.loader.yaml_file import YamlFile, read_yaml
 from tasks.problems import DeskError, closest, suggestion
+from tasks.trees import Where
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -8,8 +8,9 @@ from string import Formatter
 from typing import Any
 
 from tasks.basics import base_language
-from tasks.loader.yaml_file import Where, YamlFile, read_yaml
+from tasks.loader.yaml_file import YamlFile, read_yaml
 from tasks.problems import suggestion
+from tasks.trees import Where
 
 BUILT_IN = ("en", "zh", "es")
 

@@ -17,13 +17,12 @@ import yaml
 
 from tasks.loader.slips import CURLY_QUOTES, QUOTE_TEMPLATE, likely_slip, why_alone
 from tasks.problems import DeskError, Problem
+from tasks.trees import Where
 
 MAX_BYTES = 5_000_000
 MAX_DEPTH = 50
 MAX_VALUES = 500_000  # with aliases written out: a few lines of them can stand for billions
 
-Where: TypeAlias = tuple[str | int, ...]
-"""The keys and positions that lead to a value."""
 
 Mistakes: TypeAlias = Iterator[tuple[Where, str]]
 

@@ -8,8 +8,8 @@ import pytest
 
 from tasks import bundled
 from tasks.loader import load_desk
+from tasks.loader.scripts import load_scripts
 from tasks.problems import DeskError
-from tasks.script import load_scripts
 
 DESK = {
     "desk.yaml": """\

@@ -3,11 +3,10 @@
 from tasks.desk import Desk
 from tasks.loader.checks.calls import Calls
 from tasks.loader.checks.names import Names
+from tasks.loader.checks.pipelines import output_mistakes, step_mistakes
 from tasks.loader.checks.profile import profile_mistakes
-from tasks.loader.checks.schemas import schema_mistakes
 from tasks.loader.checks.tasks import TaskCheck
 from tasks.loader.files import DeskFiles
-from tasks.pipeline import problems as pipeline_mistakes
 
 
 def cross_check(files: DeskFiles, desk: Desk) -> None:
@@ -23,9 +22,9 @@ def cross_check(files: DeskFiles, desk: Desk) -> None:
     for each in files.tasks:
         if each.model:
             each.file.report_all(TaskCheck(each.model, each.file, desk.profile, teams, audiences, calls).mistakes())
+    has_every_task = all(each.model for each in files.tasks)
     for pipeline in files.pipelines:
-        if pipeline.model and all(each.model for each in files.tasks):
-            pipeline.file.report_all(pipeline_mistakes(pipeline.model, desk.tasks))
-        for name, step in pipeline.model.steps.items() if pipeline.model else ():
-            if step.output_schema is not None:
-                pipeline.file.report_all(schema_mistakes(("steps", name, "output_schema"), step.output_schema))
+        if pipeline.model:
+            if has_every_task:
+                pipeline.file.report_all(step_mistakes(pipeline.model, desk.tasks))
+            pipeline.file.report_all(output_mistakes(pipeline.model))

@@ -10,8 +10,9 @@ from tasks.desk import Desk
 from tasks.expressions import ExpressionError, names
 from tasks.loader.checks.fields import choices_of, field_mistakes
 from tasks.loader.checks.names import ALWAYS, Names, Variables, single_brace_mistakes
-from tasks.loader.yaml_file import Mistakes, Where, YamlFile
+from tasks.loader.yaml_file import Mistakes, YamlFile
 from tasks.problems import closest, suggestion
+from tasks.trees import Where
 
 _NOT_SENT = ("offer", "secrets", "python")
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from tasks.expressions import is_template
 from tasks.loader.checks.names import Variables, fixed_text_mistakes, variable_name_mistakes
-from tasks.loader.yaml_file import Mistakes, Where
+from tasks.loader.yaml_file import Mistakes
 from tasks.problems import suggestion
 from tasks.task import Field
+from tasks.trees import Where
 from tasks.values import Context, Invalid, accept
 
 _NUMBERS = ("integer", "number", "money")

@@ -1,17 +1,17 @@
 """Names that one part of a desk uses and another must define."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from babel import localedata
 
 from tasks.basics import Text, Tree
 from tasks.expressions import ExpressionError, is_template
 from tasks.expressions.expression import Expression, parse_condition, parse_template
-from tasks.loader.yaml_file import Mistakes, Where, YamlFile
+from tasks.loader.yaml_file import Mistakes, YamlFile
 from tasks.problems import suggestion
+from tasks.trees import Where, strings
 
 ALWAYS = frozenset({"user", "today"})
 USE_A_CODE = "Use a code such as en (English), zh (Chinese), es (Spanish), de or pt_BR."
@@ -67,9 +67,9 @@ class Variables:
         for place, each in strings(where, text):
             yield from single_brace_mistakes(place, each, self.known or ())
 
-    def _in_source(self, where: Where, source: str, parse: Any) -> Mistakes:
+    def _in_source(self, where: Where, source: str, parse: Callable[[str], Expression]) -> Mistakes:
         try:
-            expression: Expression = parse(source)
+            expression = parse(source)
         except ExpressionError as error:
             yield where, str(error)
             return
@@ -94,14 +94,6 @@ def single_brace_mistakes(where: Where, text: str, known: Collection[str] | None
     for found in _IN_SINGLE_BRACES.finditer(text):
         if known is None or found[2] in known:
             yield where, f"A placeholder takes two braces: write {{{{ {found[1]} }}}}, not {found[0]}."
-
-
-def strings(where: Where, tree: Tree) -> Iterator[tuple[Where, str]]:
-    if isinstance(tree, dict | list):
-        for key, branch in tree.items() if isinstance(tree, dict) else enumerate(tree):
-            yield from strings((*where, key), branch)
-    elif isinstance(tree, str):
-        yield where, tree
 
 
 def variable_name_mistakes(where: Where, name: str) -> Mistakes:

@@ -9,8 +9,9 @@ from babel.numbers import list_currencies
 from tasks import hours
 from tasks.desk import Profile
 from tasks.loader.checks.names import ALWAYS, USE_A_CODE, Variables, is_language
-from tasks.loader.yaml_file import Mistakes, Where
+from tasks.loader.yaml_file import Mistakes
 from tasks.problems import closest
+from tasks.trees import Where
 
 _CHAT = "slack:C0123ABCD (a channel's id, not its name) or telegram:-1001234567890"
 _PERSON = "slack:U0123ABCD (a member's id, not their name), telegram:123456789 or terminal:staff"

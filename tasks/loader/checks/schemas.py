@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from tasks.loader.yaml_file import Mistakes, Where
+from tasks.loader.yaml_file import Mistakes
 from tasks.problems import closest, suggestion
 from tasks.task import Example
+from tasks.trees import Where
 
 _HOLDS_SCHEMAS = {"items", "additionalProperties", "unevaluatedItems", "unevaluatedProperties", "propertyNames"}
 _HOLDS_SCHEMAS |= {"contains", "not", "if", "then", "else", "contentSchema"}

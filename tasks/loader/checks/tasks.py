@@ -9,8 +9,9 @@ from tasks.loader.checks.calls import Calls, ownership_mistakes
 from tasks.loader.checks.fields import choices_of, field_mistakes, value_mistakes
 from tasks.loader.checks.names import ALWAYS, Names, Variables, fixed_text_mistakes, variable_name_mistakes
 from tasks.loader.checks.schemas import schema_mistakes
-from tasks.loader.yaml_file import Mistakes, Where, YamlFile
+from tasks.loader.yaml_file import Mistakes, YamlFile
 from tasks.task import Rule, Task
+from tasks.trees import Where
 
 _ENDINGS = ("action", "reply", "hand_to", "output_schema")
 _CLASHES = {

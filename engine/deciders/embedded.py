@@ -1,5 +1,6 @@
 """The embedded decider: a local router and article search, for when there is no model or it is down."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -9,13 +10,15 @@ from engine.deciders.decisions import Cancel, Choose, Decision, Heard, NoAnswer,
 from engine.deciders.several import Part, codes_in, parts_of
 from engine.deciders.within import calls_off, within
 from engine.knowledge import Knowledge, Passage, Triage
-from engine.knowledge.cues import key_words, leaning, negates
+from engine.knowledge.cues import CLAUSE_END, asks, key_words, leaning, negates
 from engine.session import Form
 from engine.turn import Turn
 from tasks.task import Field, Task
-from tasks.values import Reading, Value, exactly, find
+from tasks.values import Reading, Value, exactly, find, telling
+from tasks.values.choices import spellings
 
 ENOUGH_VALUES = 2  # a message with this many of the likeliest task's values, codes aside, is meant for it
+MAX_CLAUSES = 6
 MAX_TAKERS = 5
 RECENT_LINES = 6
 
@@ -25,13 +28,17 @@ def quote(passage: Passage) -> Reply:
 
 
 async def meaning_of(knowledge: Knowledge, field: Field, text: str) -> Reading | None:
-    """The option of a choice field that the text clearly means."""
+    """The option of a choice field that the text clearly means, or else the only one that a clause of it does."""
     options = {
-        key: [*([label] if isinstance(label, str) else label.values()), *field.synonyms.get(key, [])]
+        key: [telling(way) or way for way in (*spellings(label), *field.synonyms.get(key, []))]
         for key, label in field.options.items()
     }
-    key = await knowledge.closest(text, options)
-    return None if key is None else Value(key)
+    clauses = [clause for clause in CLAUSE_END.split(text) if clause.strip()]
+    for pieces in ([text], clauses if 1 < len(clauses) <= MAX_CLAUSES else []):
+        keys = {await knowledge.closest(telling(piece), options) for piece in pieces if not asks(piece)}
+        if len(meant := [key for key in keys if key]) == 1:
+            return Value(meant[0])
+    return None
 
 
 class Embedded:
@@ -126,8 +133,12 @@ class Embedded:
 def _without_name(task: Task, text: str) -> str:
     """The word that asks for a task chooses none of its options: "I need access" does not mean "full access"."""
     names = set(f"{task.name.replace('_', ' ')} {task.title_in('en')}".casefold().split())
-    words = (word for word in text.split() if len(word) < 4 or word.casefold().strip(".,!") not in names)
-    return " ".join(word for word in words if not any(map(str.isdigit, word)) or not word.isascii())
+
+    def kept(word: re.Match[str]) -> str:
+        is_name = len(word[0]) >= 4 and word[0].casefold() in names
+        return "" if is_name or any(map(str.isdigit, word[0])) else word[0]
+
+    return re.sub(r"[A-Za-z0-9-]+", kept, text)
 
 
 def _lone_value(turn: Turn, task: Task, heard: Heard) -> dict[str, Reading]:

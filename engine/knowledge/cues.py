@@ -92,4 +92,6 @@ def denies(message: str, phrase: str) -> bool:
             return True
     if not meant or _says("negates", f"{phrase} "):
         return False
-    return bool(re.search(f"(?:{_pattern('negates').pattern})(?:{'|'.join(meant)})", fold(message)))
+    return _says("is_not", message) or bool(
+        re.search(f"(?:{_pattern('negates').pattern})(?:{'|'.join(meant)})", fold(message))
+    )

@@ -42,6 +42,10 @@ negates:
   - (\b(not|no|never|isnt|wasnt|dont|nothing)|n't) (\w+ )?
   - (不是|没有|没|不)
 
+# What a thing is said not to be. Embeddings take "isn't broken" for "damaged".
+is_not:
+  - \b(not|isn'?t|wasn'?t|aren'?t|weren'?t)\b
+
 opposites: [[high, low], [large, small], [big, small], [more, less], [early, late], [before, after], [good, bad],
   [new, old], [open, closed], [on, off], [up, down], [left, right], [right, wrong], [hot, cold], [increase, decrease]]
 

@@ -1,6 +1,6 @@
 """Field values, read by code from what people type in English, Chinese or Spanish."""
 
-from tasks.values.choices import position
+from tasks.values.choices import position, telling
 from tasks.values.corrections import amended
 from tasks.values.display import json_schema, show, show_date, show_money, typed
 from tasks.values.fields import MAX_TEXT_CHARS, accept, exactly, read, resolve_date, traces
@@ -26,6 +26,7 @@ __all__ = [
     "show",
     "show_date",
     "show_money",
+    "telling",
     "traces",
     "typed",
 ]

@@ -94,6 +94,16 @@ def words(message: Message) -> list[Word]:
     ]
 
 
+def telling(text: str) -> str:
+    """The text less the words that tell no option from another: "it arrived broken" is "broken"."""
+    message = scan(text)
+    letters = list(message.text)
+    for token in message.tokens:
+        if "light" in token.roles:
+            letters[token.start : token.end] = " " * (token.end - token.start)
+    return " ".join("".join(letters).split())
+
+
 def _stem(word: str) -> str:
     """Plurals and Spanish genders are the same word."""
     word = word.removesuffix("s") if len(word) > 3 else word

@@ -205,6 +205,20 @@ async def test_a_tasks_title_and_code_start_it_whatever_else_is_said(plain_chat)
     assert (plain_chat.session.form.task, values(plain_chat)["order_id"]) == ("refund", "A-1001")
 
 
+@pytest.mark.parametrize(
+    ("story", "reason"),
+    [
+        ("it's kaput, all ruined", "damaged"),
+        ("it doesn't fit", "wrong_item"),
+        ("it arrived late", None),
+        ("my parcel", None),
+    ],
+)
+async def test_an_option_is_taken_by_its_meaning_and_not_by_its_everyday_words(plain_chat, story, reason):
+    await plain_chat.say(f"please refund A-1001, {story}")
+    assert values(plain_chat).get("reason") == reason
+
+
 async def test_a_task_of_another_trade_is_started_and_corrected_by_its_values(open_chat):
     chat = await open_chat(tasks__book_class_yaml=BOOKING)
     await chat.say("hiya, could I do the pasta workshop on friday")

@@ -112,6 +112,7 @@ async def test_a_dropped_turn_does_not_spoil_another_with_the_same_text(shop):
         ("尺码不对啊", "wrong_item"),
         ("refund please", None),
         ("it's not damaged", None),
+        ("it isn't broken", None),
         ("what is wrong with you", None),
         ("no", None),
         ("我要退款", None),

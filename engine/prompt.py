@@ -41,8 +41,9 @@ class Round:
     request: str
 
     def messages(self, room: int) -> list[dict[str, str]]:
-        result = cut_to_tokens(self.result, room - count_tokens(self.step + self.label + self.request) - FENCE_TOKENS)
-        seen = fence(self.label, result) if self.outside else defuse(f"{self.label}\n{result}")
+        room -= count_tokens(self.step + self.label + self.request) + FENCE_TOKENS
+        result = cut_to_tokens(defuse(self.result), room)
+        seen = fence(self.label, result) if self.outside else f"{self.label}\n{result}"
         return [{"role": "assistant", "content": self.step}, {"role": "user", "content": f"{seen}\n{self.request}"}]
 
 

@@ -181,8 +181,8 @@ def _message(heard: Heard, room: int) -> Iterator[Piece]:
         yield _piece("message", _line("files", files=_quoted([file.name[:40] for file in heard.files[:5]])))
     if heard.replaces is not None:
         yield _piece("message", f"{_line('edit')}: {_quoted(heard.replaces)}", LAST_LINES)
-    text = cut_to_tokens(heard.text, room)
+    text = cut_to_tokens(whole := defuse(heard.text), room)
     yield _piece("message", fence("message", text, len(text)), ref="message")
-    if text != heard.text:
+    if text != whole:
         yield _piece("message", _line("cut"))
     yield _piece("message", _line("write"))

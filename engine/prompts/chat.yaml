@@ -69,7 +69,7 @@ lines:
   write: Write your step for this message as one JSON object.
 
 objections:
-  unknown_task: "There is no task `{task}`. Use one of: {tasks}."
+  unknown_task: "There is no task `{task}`. The tasks are: {tasks}. If the person asks for none of them, use another action."
   unknown_field: "`{task}` has no field `{field}`. Its fields are: {fields}."
   not_plain: "The field `{field}` takes one plain value, not a list or an object."
   copied: That is from the hotel's examples. Reply to the new message, from this desk's own tasks and articles.

@@ -63,9 +63,10 @@ async def test_the_budget_holds_for_chinese_pages_and_for_repairs_of_long_replie
     chat = await open_chat(model=True, articles__long_md="# 保修\n\n" + "保修期内可以免费维修。" * 600)
     reads = [step("read_page", url="long", page=page) for page in (1, 2)]
     await chat.say("保修" * 1900, reads[0], "胡说" * 4000, reads[1], "word " * 9000, finish("免费。", "long"))
+    assert "(page 2 of" in chat.model.prompt()
+    await chat.say("why " + ">" * 3900, finish("Sorry?", small_talk=True))
     for request in chat.model.requests:
         assert sum(count_tokens(message["content"]) for message in request["messages"]) <= 4000
-    assert "(page 2 of" in chat.model.prompt()
 
 
 async def test_earlier_words_cannot_close_a_fence_or_pass_for_the_servers_tokens(chat):

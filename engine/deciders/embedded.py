@@ -71,7 +71,11 @@ class Embedded:
         answers = find(task.fields, heard.text, turn.context(heard.day))
         story = _without_name(task, heard.text)
         for key, field in task.fields.items():
-            if field.options and key not in answers and (meant := await meaning_of(self.knowledge, field, story)):
+            if (
+                _must_be_chosen(field)
+                and key not in answers
+                and (meant := await meaning_of(self.knowledge, field, story))
+            ):
                 answers[key] = meant
         return Request(name, answers)
 
@@ -81,7 +85,8 @@ class Embedded:
         if form.asked is None and not answers:
             answers = _lone_value(turn, task, heard)
         for key, field in task.fields.items():
-            is_wanted = field.options and key not in answers and (key == form.asked or key not in form.values)
+            is_missing = _must_be_chosen(field) and key not in form.values
+            is_wanted = field.options and key not in answers and (key == form.asked or is_missing)
             if is_wanted and not form.card and (meant := await meaning_of(self.knowledge, field, heard.text)):
                 answers[key] = meant
         return answers
@@ -128,6 +133,11 @@ class Embedded:
                 takers.sort(key=lambda name: name != last)
                 break
         return Choose(tuple(takers[:MAX_TAKERS]))
+
+
+def _must_be_chosen(field: Field) -> bool:
+    """A guess by meaning may spare a question. It never overrules a default: "I need help" is not "urgent"."""
+    return bool(field.options) and field.default is None and not field.optional
 
 
 def _without_name(task: Task, text: str) -> str:

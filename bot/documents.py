@@ -3,11 +3,10 @@
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from functools import cache
-from zoneinfo import ZoneInfo
 
-from bot.assembly import build_knowledge, build_model
+from bot.assembly import build_knowledge, build_model, utc_now
 from bot.finished import FinishedWork
 from bot.settings import Mistake, Settings
 from engine.actions import WebReader, research
@@ -37,7 +36,7 @@ def bundled_desk() -> Desk:
 
 
 def versions_named(desk: Desk, scope: Scope, name: str) -> Mapping[int, Task]:
-    own = [each for each in scope.tasks if desk.tasks[each].output_schema or desk.tasks[each].fields]
+    own = [each for each in scope.tasks if desk.tasks[each].makes_a_record]
     if name in own:
         return desk.versions[name]
     if name not in bundled_desk().tasks:
@@ -96,7 +95,7 @@ class Documents:
         self.extractor = Extractor(tasks, self.knowledge, self.extraction_model or self.model, self.desk.profile)
 
     def today(self) -> date:
-        return datetime.now(ZoneInfo(self.desk.profile.timezone)).date()
+        return self.desk.profile.day_of(utc_now())
 
     async def extract(self, text: str, task: str | None = None, today: date | None = None) -> Extraction:
         chosen = task_named(self.desk, self.scope, task) if task else None

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from hashlib import blake2s
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from engine.calls import Caller, CallFailed
 from engine.calls.results import at
@@ -20,7 +19,7 @@ from tasks.basics import Text, in_language
 from tasks.desk import Desk
 from tasks.expressions import ExpressionError
 from tasks.expressions.helpers import as_text
-from tasks.task import LookUp, Rule, Task
+from tasks.task import Field, LookUp, Rule, Task
 from tasks.values import Context, Value, accept, typed
 
 
@@ -66,6 +65,29 @@ def say(text: Text, variables: Mapping[str, Any]) -> str:
     return expressions.render(in_language(text, variables["_language"]), variables)
 
 
+def for_templates(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Stored values with their types. A document task's come from its schema, and have no field."""
+    return {name: typed(task.fields[name], value) if name in task.fields else value for name, value in values.items()}
+
+
+@dataclass(slots=True)
+class _Sheet:
+    """A task's values, as far as they have been worked out."""
+
+    values: dict[str, Any]  # as they are stored
+    known: dict[str, Any]  # all that templates see
+    missing: dict[str, Any]  # the fields to ask for, each with the default that it would have had
+
+    def take_default(self, name: str, field: Field, doubt: Doubt | None) -> None:
+        context = Context(self.known["today"], self.known["_currency"], self.known["_language"])
+        reading = accept(field, expressions.fill(field.default, self.known), context)
+        value = reading.stored if isinstance(reading, Value) else None
+        if _still_doubted(doubt, value) or (value is None and not field.optional):
+            self.missing[name] = value
+        else:
+            self.values[name], self.known[name] = value, typed(field, value)
+
+
 def _unlogged(kind: str, **details: object) -> None:
     pass
 
@@ -80,13 +102,8 @@ class Rulebook:
     def variables(self, person: Person, account: str | None, now: datetime, language: str) -> dict[str, Any]:
         """What every template sees."""
         verified = {key: value for key, value in (("email", person.email), ("account", account)) if value}
-        return {
-            "user": {"id": person.id, "name": person.name, **verified},
-            "today": now.astimezone(ZoneInfo(self.desk.profile.timezone)).date(),
-            "_language": language,
-            "_currency": self.desk.profile.currency,
-            "_timezone": self.desk.profile.timezone,
-        }
+        profile, user = self.desk.profile, {"id": person.id, "name": person.name, **verified}
+        return {"user": user, **profile.scope(profile.day_of(now), language)}
 
     def fingerprint(self, task: Task) -> str:
         """Changes whenever the desk changes what the task means or does."""
@@ -124,7 +141,7 @@ class Rulebook:
         return found if name in paths and not parts else parts
 
     async def look_up(
-        self, call: str, arguments: Any, name: str, owned_if: str | None, variables: Any, log: Log = _unlogged
+        self, call: str, arguments: Any, name: str, owned_if: str | None, variables: Any, log: Log
     ) -> Any:
         """The result, or None if there is none or it is not known to be this person's."""
         found = await self.caller.read(self.caller.prepare(call, arguments, variables))
@@ -140,43 +157,41 @@ class Rulebook:
         self, task: Task, given: Mapping[str, Any], doubts: Mapping[str, Doubt], variables: dict[str, Any], log: Log
     ) -> Verdict:
         """Collect, look up, then check the rules. Raises CallFailed or ExpressionError."""
-        context = Context(variables["today"], variables["_currency"], variables["_language"])
         values = {name: value for name, value in given.items() if name not in doubts}
-        known = variables | {name: _typed(task, name, value) for name, value in values.items()}
-        look_ups = dict(task.look_up)
-        unfilled = {name: field for name, field in task.fields.items() if name not in values}
-        missing: dict[str, Any] = {}  # with the default that each would have had
+        sheet = _Sheet(values, variables | for_templates(task, values), missing={})
+        if failed := await self._work_out(task, sheet, doubts, log):
+            inputs = expressions.names(failed.with_)
+            return NotFound(failed, [name for name in given if name in inputs], sheet.known)
 
-        # Defaults and look-ups may depend on each other, so take whichever has its inputs until none has.
+        due = [rule for rule in task.rules if not sheet.missing or _acts_at_once(rule, sheet.known)]
+        fired = [rule for rule in due if expressions.holds(rule.if_, sheet.known)]
+        for rule in fired:
+            log("rule", task=task.name, condition=rule.if_, effect=rule.effects[0])
+        return _verdict(fired, sheet, [name for name in (*doubts, *task.fields) if name in sheet.missing])
+
+    async def _work_out(self, task: Task, sheet: _Sheet, doubts: Mapping[str, Doubt], log: Log) -> LookUp | None:
+        """Defaults and look-ups may depend on each other, so take whichever has its inputs until none has.
+
+        Returns the look-up that found nothing, if one did.
+        """
+        known, look_ups = sheet.known, dict(task.look_up)
+        unfilled = {name: field for name, field in task.fields.items() if name not in sheet.values}
         while True:
             if name := next((name for name, field in unfilled.items() if _has(known, field.default)), None):
-                field = unfilled.pop(name)
-                default = expressions.fill(field.default, known)
-                reading = None if default is None else accept(field, default, context)
-                value = reading.stored if isinstance(reading, Value) else None
-                if _still_doubted(doubts.get(name), value) or (value is None and not field.optional):
-                    missing[name] = value
-                else:
-                    values[name], known[name] = value, typed(field, value)
+                sheet.take_default(name, unfilled.pop(name), doubts.get(name))
             elif name := next((name for name, each in look_ups.items() if _can_run(name, each, known)), None):
                 each = look_ups.pop(name)
-                arguments = expressions.fill(each.with_, known)
-                found = await self.look_up(each.call, arguments, name, each.owned_if, known, log)
+                found = await self.look_up(
+                    each.call, expressions.fill(each.with_, known), name, each.owned_if, known, log
+                )
                 log("look_up", call=each.call, found=found is not None, result=self._used(task, name, found))
                 if found is None:
-                    return NotFound(each, [key for key in given if key in expressions.names(each.with_)], known)
+                    return each
                 known[name] = found
+            elif (look_ups or unfilled) and not sheet.missing:
+                raise ExpressionError(f"the inputs of {', '.join([*look_ups, *unfilled])} are undefined")
             else:
-                break
-        if not missing and (look_ups or unfilled):
-            raise ExpressionError(f"the inputs of {', '.join([*look_ups, *unfilled])} are undefined")
-
-        due = [rule for rule in task.rules if not missing or _acts_at_once(rule, known)]
-        fired = [rule for rule in due if expressions.holds(rule.if_, known)]
-        for rule in fired:
-            effect = next(key for key in ("refuse", "ask_again", "hand_to", "needs_approval") if getattr(rule, key))
-            log("rule", task=task.name, condition=rule.if_, effect=effect)
-        return _verdict(fired, [name for name in (*doubts, *task.fields) if name in missing], missing, values, known)
+                return None
 
     async def recheck(self, proposal: Proposal, standing: Standing, now: datetime) -> Objection | None:
         """The same look-ups and rules again, on fresh data, with the confirmed values frozen."""
@@ -187,7 +202,7 @@ class Rulebook:
             return Objection("the linked account has changed")
         if proposal.task in standing.unsettled:
             return Objection("an earlier request may already have gone through")
-        variables = self.variables(proposal.requester, proposal.account, now, self.desk.profile.languages[0])
+        variables = self.variables(proposal.requester, proposal.account, now, self.desk.profile.language)
         try:
             verdict = await self.assess(task, proposal.values, {}, variables, _unlogged)
         except (CallFailed, ExpressionError) as error:
@@ -202,9 +217,8 @@ class Rulebook:
                 return Objection("a look-up no longer finds it")
 
 
-def _verdict(
-    fired: list[Rule], to_ask: list[str], defaults: dict[str, Any], values: dict[str, Any], known: dict[str, Any]
-) -> Verdict:
+def _verdict(fired: list[Rule], sheet: _Sheet, to_ask: list[str]) -> Verdict:
+    known = sheet.known
     for rule in fired:
         if rule.refuse:
             return Refuse(say(rule.refuse, known))
@@ -212,12 +226,12 @@ def _verdict(
         if rule.ask_again:
             return Ask(rule.ask_again, objection=say(rule.say, known) if rule.say else "")
     if to_ask:
-        return Ask(to_ask[0], suggestion=defaults[to_ask[0]])
+        return Ask(to_ask[0], suggestion=sheet.missing[to_ask[0]])
     for rule in fired:
         if rule.hand_to:
             return HandTo(rule.hand_to, _explained(rule, known), say(rule.say, known) if rule.say else None)
     teams = dict.fromkeys(rule.needs_approval for rule in fired if rule.needs_approval)
-    return Ready(values, known, tuple(_approval(team, fired, known) for team in teams))
+    return Ready(sheet.values, known, tuple(_approval(team, fired, known) for team in teams))
 
 
 def _approval(team: str, fired: list[Rule], known: dict[str, Any]) -> Approval:
@@ -237,11 +251,6 @@ def _explained(rule: Rule, known: dict[str, Any]) -> str:
 
 def _call_names(task: Task) -> list[str]:
     return [each.call for each in (*task.look_up.values(), task.action) if each]
-
-
-def _typed(task: Task, name: str, value: Any) -> Any:
-    """A document task's values come from its schema, and have no field."""
-    return typed(task.fields[name], value) if name in task.fields else value
 
 
 def _still_doubted(doubt: Doubt | None, default: Any) -> bool:

@@ -174,6 +174,10 @@ class Session(Struct, omit_defaults=True):
         waiting = (form for form in reversed(self.confirmed) if form.state == State.APPROVING)
         return next((form for form in waiting if task in (None, form.task)), None)
 
+    def form_for(self, task: str) -> Form | None:
+        """The task's form, among those that are not confirmed yet."""
+        return next((form for form in self.forms if form.task == task), None)
+
     def form_about(self, subject: str) -> Form | None:
         """The form with this id, proposal or review thread."""
         for form in (*self.forms, *self.confirmed):
@@ -187,6 +191,18 @@ class Session(Struct, omit_defaults=True):
             if form.review:
                 times += [form.review.chase.due, form.review.expires]
         return min(filter(None, times), default=None)
+
+    def remove(self, form: Form) -> None:
+        """Take the form out of whichever list it is in."""
+        self.forms = [other for other in self.forms if other is not form]
+        self.confirmed = [other for other in self.confirmed if other is not form]
+
+    def spent_on(self, day: date) -> int:
+        """A model's tokens."""
+        return self.tokens[1] if self.tokens and self.tokens[0] == day else 0
+
+    def spend(self, day: date, tokens: int) -> None:
+        self.tokens = day, self.spent_on(day) + tokens
 
     def remember(self, line: Line) -> None:
         line.text = clipped(line.text)

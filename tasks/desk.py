@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, NonNegativeInt, PositiveInt
 from pydantic import Field as Key
@@ -14,6 +15,7 @@ from tasks.basics import Day, Duration, Section, Span, Text
 from tasks.calls import Call, Connection
 from tasks.pipeline import Pipeline
 from tasks.task import Task
+from tasks.values import Context
 
 
 class Team(Section):
@@ -94,6 +96,27 @@ class Profile(Section):
     web: Web = Web()
     models: Models = Models()
     limits: Limits = Limits()
+
+    @property
+    def language(self) -> str:
+        """The default one, which is also the one that staff read."""
+        return self.languages[0]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+    def context(self, today: date, language: str | None = None) -> Context:
+        """What values are read and shown by."""
+        return Context(today, self.currency, language or self.language)
+
+    def scope(self, today: date, language: str | None = None) -> dict[str, Any]:
+        """What every template starts from: the day, and what its helpers need."""
+        language = language or self.language
+        return {"today": today, "_language": language, "_currency": self.currency, "_timezone": self.timezone}
 
 
 @dataclass(frozen=True)

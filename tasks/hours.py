@@ -18,9 +18,9 @@ def next_opening(profile: Profile, now: datetime) -> datetime | None:
 
     A shift belongs to the day on which it starts: a holiday cancels that night's shift, not the end of the last one.
     """
-    zone = ZoneInfo(profile.timezone)
+    zone = profile.zone
     hours = profile.hours or {"mon-sun": "00:00-24:00"}
-    today = now.astimezone(zone).date()
+    today = profile.day_of(now)
     for offset in range(-1, 7 * (len(profile.holidays) + 1) + 1):  # each holiday can put the opening off by a week
         day = today + offset * _DAY
         if day in profile.holidays:

@@ -12,15 +12,16 @@ from tasks.basics import Tree
 from tasks.desk import Desk
 from tasks.expressions import ExpressionError, fill, holds, is_template, render
 from tasks.expressions.expression import Expression, parse_condition, parse_template
+from tasks.loader.checks.names import PARTS
 from tasks.problems import closest
 from tasks.script import Script
 from tasks.task import Field, Task
 from tasks.trees import Where, strings
-from tasks.values import Context, Value, accept, typed
+from tasks.values import Value, accept, typed
 
 SURELY_A_SLIP = 0.85  # how alike two words are: `refundible` is `refundable`, and `refunded` is not
 SAMPLE_NUMBER = 7  # since templates divide by a count less 1
-_REQUEST = {part: f"<the request's {part}>" for part in ("id", "title", "summary", "transcript")}
+_REQUEST = {part: f"<the request's {part}>" for part in PARTS["request"]}
 
 Evaluate = Callable[[str, Mapping[str, Any]], Any]
 
@@ -34,7 +35,7 @@ class Finding(NamedTuple):
 class Rehearsal:
     def __init__(self, desk: Desk, scripts: Sequence[Script], today: date) -> None:
         self._desk = desk
-        self.context = Context(today, desk.profile.currency, desk.profile.languages[0])
+        self.context = desk.profile.context(today)
         self._results = _canned_results(scripts)
         cards = (step.expect.card for script in scripts for step in script.steps if step.expect)
         self._on_cards = {name: value for card in cards if isinstance(card, dict) for name, value in card.items()}
@@ -50,10 +51,7 @@ class Rehearsal:
         scope: dict[str, Any] = {
             "user": {"id": "terminal:me", "name": "Sam", "email": "sam@example.com", "account": "1"},
             "request": _REQUEST,
-            "today": self.context.today,
-            "_language": self.context.language,
-            "_currency": self.context.currency,
-            "_timezone": self._desk.profile.timezone,
+            **self._desk.profile.scope(self.context.today),
         }
         calls = {name: each.call for name, each in task.look_up.items()}
         for name, call in (calls | {"result": task.action.call} if task.action else calls).items():

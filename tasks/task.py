@@ -10,6 +10,7 @@ from pydantic import Field as Key
 from tasks.basics import Condition, Section, Span, Text, Tree, in_language
 
 FieldType = Literal["text", "code", "choice", "yes_no", "integer", "number", "money", "date", "email", "file"]
+EFFECTS = ("refuse", "ask_again", "hand_to", "needs_approval")
 
 
 class Field(Section):
@@ -48,7 +49,7 @@ class LookUp(Section):
 
 
 class Rule(Section):
-    """A condition and exactly one of `refuse`, `ask_again`, `hand_to` and `needs_approval`."""
+    """A condition and exactly one of the EFFECTS."""
 
     if_: Condition = Key(alias="if")
     refuse: Text | None = None
@@ -56,6 +57,10 @@ class Rule(Section):
     hand_to: str | None = None
     needs_approval: str | None = None
     say: Text | None = None
+
+    @property
+    def effects(self) -> list[str]:
+        return [effect for effect in EFFECTS if getattr(self, effect) is not None]
 
 
 class Confirm(Section):
@@ -84,6 +89,17 @@ class Task(Section):
     hand_to: str | None = None
     urgent: bool = False
     output_schema: dict[str, Any] | None = None
+
+    @property
+    def makes_a_record(self) -> bool:
+        """Whether a text can be extracted as it."""
+        return bool(self.output_schema or self.fields)
+
+    @property
+    def value_names(self) -> list[str]:
+        """Its fields, or the properties of its schema."""
+        properties = (self.output_schema or {}).get("properties")
+        return [*self.fields, *(properties if isinstance(properties, dict) else ())]
 
     def title_in(self, language: str) -> str:
         return in_language(self.title or self.name.replace("_", " ").capitalize(), language)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from bot.assembly import build_knowledge, utc_now
 from bot.commands.check_live import try_live
@@ -81,7 +80,7 @@ def show_request(folder: Path, task: str, settings: list[str]) -> None:
 
 
 def _rehearsal(desk: Desk, scripts: list[Script]) -> Rehearsal:
-    return Rehearsal(desk, scripts, utc_now().astimezone(ZoneInfo(desk.profile.timezone)).date())
+    return Rehearsal(desk, scripts, desk.profile.day_of(utc_now()))
 
 
 def _rehearse(files: DeskFiles, desk: Desk, scripts: list[Script], found: _Findings) -> None:

@@ -46,7 +46,7 @@ def requests_of(desk: Desk, name: str, settings: list[str], rehearsal: Rehearsal
 def _read_settings(task: Task, settings: list[str], context: Context) -> tuple[dict[str, Any], dict[str, Any]]:
     given: dict[str, Any] = {}
     overrides: dict[str, Any] = {}
-    known = [*task.fields, *(task.output_schema or {}).get("properties", ())]
+    known = task.value_names
     for setting in settings:
         path, equals, text = setting.partition("=")
         name, *parts = path.split(".")

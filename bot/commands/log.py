@@ -42,7 +42,7 @@ def run(folder: Path, options: Options) -> None:
 
 
 async def _run(desk: Desk, options: Options) -> None:
-    zone = ZoneInfo(desk.profile.timezone)
+    zone = desk.profile.zone
     async with records(Settings.of(desk.folder)) as db:
         found = _chosen(db, options, zone)
         if options.jsonl:
@@ -76,7 +76,7 @@ async def _chosen(db: Database, options: Options, zone: ZoneInfo) -> AsyncIterat
 
 
 async def _list(found: AsyncIterator[Conversation], desk: Desk, options: Options) -> None:
-    zone, count = ZoneInfo(desk.profile.timezone), 0
+    zone, count = desk.profile.zone, 0
     async for conversation in found:
         count += 1
         requests = Requests()

@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import closing
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from rich import box
 from rich.console import Console
@@ -29,8 +28,8 @@ def run(folder: Path, days: int | None, html: Path | None) -> None:
 
 
 async def _run(desk: Desk, days: int | None, html: Path | None) -> None:
-    settings, zone, now = Settings.of(desk.folder), ZoneInfo(desk.profile.timezone), utc_now()
-    since, today = start_of(days, now, zone), now.astimezone(zone).date()
+    settings, zone, now = Settings.of(desk.folder), desk.profile.zone, utc_now()
+    since, today = start_of(days, now, zone), desk.profile.day_of(now)
     async with records(settings) as db:
         figures, unknown = await count(db, since, now, zone), await effects.unknown(db)
     missing = []

@@ -6,7 +6,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 from adapters.channel import Arrival
 from bot.model_use import ModelUse
@@ -54,7 +53,7 @@ async def play(script: Script, lender: Agent) -> Run:
 
 class _Stage:
     def __init__(self, script: Script, lender: Agent) -> None:
-        desk, zone = lender.desk, ZoneInfo(lender.desk.profile.timezone)
+        desk, zone = lender.desk, lender.desk.profile.zone
         self.script, self.teams, self.run = script, desk.profile.teams, Run()
         self.now = datetime.combine(script.today or lender.clock().astimezone(zone), script.at, zone).astimezone(UTC)
         self.caller = CannedCaller(desk, script.calls, self.clock)

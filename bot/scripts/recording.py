@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from bot.settings import Mistake
 from bot.store.history import Conversation, Turn
@@ -38,7 +37,7 @@ def as_script(conversation: Conversation, desk: Desk, name: str, account: str | 
 
     stand_ins = {person.id: f"{place.channel}:customer"} | ({person.email: "me@example.com"} if person.email else {})
     known = {"user": person.id, "email": person.email, "account": account}
-    start = turns[0].at.astimezone(ZoneInfo(desk.profile.timezone))
+    start = turns[0].at.astimezone(desk.profile.zone)
     head = known | {"language": person.language, "today": str(start.date()), "at": f"{start:%H:%M}"}
 
     def written(pairs: Mapping[str, Any]) -> Iterator[str]:

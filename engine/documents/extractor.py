@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import Mapping
 from datetime import date
-from zoneinfo import ZoneInfo
 
 from engine.documents.files import MAX_CHARACTERS
 from engine.documents.grounding import Evidence
@@ -20,7 +19,7 @@ from engine.knowledge import Knowledge
 from engine.loop import Budget
 from engine.masking import mask
 from engine.model import Model, count_tokens
-from tasks import jsonio, values
+from tasks import jsonio
 from tasks.desk import Profile
 from tasks.task import Task
 
@@ -33,7 +32,7 @@ class Extractor:
         self, tasks: Mapping[str, Task], knowledge: Knowledge | None, model: Model | None, profile: Profile
     ) -> None:
         """A text is classified among those of `tasks` that have an `output_schema` or `fields`."""
-        self.tasks = {name: task for name, task in tasks.items() if task.output_schema or task.fields}
+        self.tasks = {name: task for name, task in tasks.items() if task.makes_a_record}
         self.model = model
         self._knowledge = knowledge
         self._profile = profile
@@ -89,12 +88,12 @@ class Extractor:
         if not text.strip():
             raise Failed("there is no text")
         masked, _ = mask(re.sub(r"\r\n?", "\n", text).strip())
-        return Evidence(masked, values.Context(today, self._profile.currency, self._profile.languages[0]))
+        return Evidence(masked, self._profile.context(today))
 
     def _reader(self, task: Task, evidence: Evidence) -> Reader:
         key = task.name, task.schema_version
         if key not in self._readers or self._readers[key].task is not task:
-            self._readers[key] = Reader(task, evidence.context, ZoneInfo(self._profile.timezone))
+            self._readers[key] = Reader(task, evidence.context, self._profile.zone)
         return self._readers[key]
 
     async def _sort(self, evidence: Evidence, inquiry: Inquiry) -> tuple[Task, bool]:

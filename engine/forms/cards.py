@@ -61,7 +61,8 @@ def propose(turn: Turn, form: Form, task: Task, action: Action, ready: Ready) ->
     if card := form.card:
         same = card.proposal.values == ready.values and card.approvals == ready.approvals
         if same and len(turn.session.files) <= card.files and not is_void(turn, form, card):
-            return draw(turn, form, task, card)
+            _draw(turn, task, card)
+            return
         withdraw(turn, form, "card_replaced")
 
     request_id = token_hex(10)
@@ -91,10 +92,10 @@ def propose(turn: Turn, form: Form, task: Task, action: Action, ready: Ready) ->
     form.asked = None
     turn.move(form, On.PROPOSAL)
     turn.log("card", task=task.name, proposal=request_id, values=ready.values)
-    return draw(turn, form, task, form.card)
+    _draw(turn, task, form.card)
 
 
-def draw(turn: Turn, form: Form, task: Task, card: Card) -> None:
+def _draw(turn: Turn, task: Task, card: Card) -> None:
     """Post the card. If it was showing further up, that copy loses its buttons."""
     if card.post:
         stamp(turn, card, turn.words("card_moved"))
@@ -145,10 +146,8 @@ def close(turn: Turn, form: Form, how: str, on: On = On.STOP, why: str = "card_c
     """End a form. `how` is for the log; `why` goes on its card if that is still open."""
     withdraw(turn, form, why)
     turn.move(form, on)
-    session = turn.session
-    session.retire_buttons(form.id)
-    session.forms = [other for other in session.forms if other is not form]
-    session.confirmed = [other for other in session.confirmed if other is not form]
+    turn.session.retire_buttons(form.id)
+    turn.session.remove(form)
     turn.log("task_ended", task=form.task, how=how)
 
 
@@ -162,7 +161,6 @@ def describe_request(task: Task, values: Mapping[str, Any], context: Context) ->
 def _request(turn: Turn, task: Task, request_id: str, values: Mapping[str, Any]) -> dict[str, str]:
     request = describe_request(task, values, turn.staff_context())
     if turn.session.files and turn.desk.profile.teams:
-        request["summary"] += "\n" + turn.staff_words(
-            "files_in_thread", count=len(turn.session.files), request=request_id
-        )
+        files = turn.staff_words("files_in_thread", count=len(turn.session.files), request=request_id)
+        request["summary"] += f"\n{files}"
     return {"id": request_id, **request, "transcript": transcript(turn, turn.session.history)}

@@ -78,18 +78,13 @@ async def _document(turn: Turn, text: str, files: Sequence[File]) -> str | None:
 
 def _budget(turn: Turn) -> Budget:
     """A document may take more than a turn's tokens and time, but not more than the conversation has left today."""
-    left = turn.desk.profile.limits.daily_tokens - _spent_today(turn)
+    left = turn.desk.profile.limits.daily_tokens - turn.session.spent_on(turn.today)
     return Budget(1, max(left, 0), asyncio.get_running_loop().time() + READING_SECONDS)
-
-
-def _spent_today(turn: Turn) -> int:
-    day, spent = turn.session.tokens or (turn.today, 0)
-    return spent if day == turn.today else 0
 
 
 def _account(turn: Turn, extraction: Extraction) -> None:
     turn.log("extraction", task=extraction.task, attempts=extraction.attempts, error=extraction.error)
-    turn.session.tokens = turn.today, _spent_today(turn) + extraction.tokens
+    turn.session.spend(turn.today, extraction.tokens)
 
 
 async def _give_up(turn: Turn, form: Form, why: str) -> None:
@@ -101,7 +96,7 @@ async def _give_up(turn: Turn, form: Form, why: str) -> None:
 async def _deliver(turn: Turn, form: Form, task: Task, data: dict[str, Any]) -> None:
     turn.session.record = Record(task.name, task.schema_version, data)
     if task.action or task.hand_to or task.reply:
-        form.values = dict.fromkeys((task.output_schema or {}).get("properties", ())) | data
+        form.values = dict.fromkeys(task.value_names) | data
         await advance(turn)
     else:
         close(turn, form, "answered", On.ANSWER)

@@ -9,7 +9,7 @@ from engine.forms.cards import close, end_review, stamp, tell_reviewers
 from engine.forms.filling import advance, carry_on, new_form
 from engine.messages import Content
 from engine.outcomes import Done, Failed, Objection, Unknown
-from engine.rules import say
+from engine.rules import for_templates, say
 from engine.session import MAX_RECEIPTS, Card, Form, Receipt
 from engine.staff.cases import hand_off
 from engine.staff.dossier import field_rows, labelled, requests_so_far, staff_title, who_rows
@@ -17,7 +17,6 @@ from engine.staff.reviews import ask_approval, ask_outcome
 from engine.states import On, State
 from engine.turn import Turn
 from tasks.expressions import ExpressionError
-from tasks.values import typed
 
 
 async def settle(turn: Turn, event: Settled) -> None:
@@ -63,7 +62,7 @@ def _done(turn: Turn, form: Form, card: Card, result: Any) -> None:
     try:
         text = _receipt(turn, form, card, result, turn.language)
         if card.let_through_in:
-            for_staff = _receipt(turn, form, card, result, turn.desk.profile.languages[0])
+            for_staff = _receipt(turn, form, card, result, turn.desk.profile.language)
             tell_reviewers(turn, card, f"{turn.staff_words('card_done')} {for_staff}")
     except ExpressionError as error:
         _leave_to_staff(turn, form, card, "sent", str(error))
@@ -94,10 +93,7 @@ def _receipt(turn: Turn, form: Form, card: Card, result: Any, language: str) -> 
         return turn.wording.sentence(language, "went_through")
     if task is None or task.action is None or task.action.done is None:
         return turn.wording.sentence(language, "plain_receipt")
-    values = {
-        name: typed(task.fields[name], value) if name in task.fields else value
-        for name, value in card.proposal.values.items()
-    }
+    values = for_templates(task, card.proposal.values)
     return say(task.action.done, turn.variables() | values | card.looked_up | {"result": result, "_language": language})
 
 

@@ -22,7 +22,6 @@ from tasks.desk import Profile
 from tasks.expressions import ExpressionError, fill
 from tasks.pipeline import Pipeline, Stage
 from tasks.task import Task
-from tasks.values import Context
 
 
 @dataclass
@@ -58,20 +57,17 @@ class Run:
         """`actions` makes a fresh set of the read-only actions, from which each agent gets those that it names."""
         deadline = asyncio.get_running_loop().time() + pipeline.budget.time.total_seconds()
         budget = Budget(profile.limits.rounds, pipeline.budget.tokens, deadline)
-        context = Context(today, profile.currency, profile.languages[0])
         self._pipeline = pipeline
         self._tasks = tasks
-        self._timezone = profile.timezone
+        self._scope = profile.scope(today)
         self._extractor = extractor
         self._finished = finished
-        self._team = Team(model, actions, profile.limits, budget, context)
+        self._team = Team(model, actions, profile.limits, budget, profile.context(today))
         self._result = RunResult(pipeline.name)
 
     async def on(self, text: str) -> RunResult:
         """A failed step stops only the steps that need it, so that all else is stored for the next try."""
-        context, result = self._team.context, self._result
-        scope = {"input": mask(text)[0], "today": context.today}
-        scope |= {"_language": context.language, "_currency": context.currency, "_timezone": self._timezone}
+        scope, result = self._scope | {"input": mask(text)[0]}, self._result
         failures: list[str] = []
 
         async def take(name: str, stage: Stage) -> bool:

@@ -95,7 +95,7 @@ def _open_case(turn: Turn, team: str, rows: Rows, urgent: bool, asked: bool) -> 
         turn,
         summary=summary(turn) or "—",
         last_answer=last_answer(turn) if asked else None,
-        earlier="\n".join(requests_so_far(turn, turn.desk.profile.languages[0])),
+        earlier="\n".join(requests_so_far(turn, turn.desk.profile.language)),
     )
     rows = (*rows, *_urgency(turn, urgent), *who_rows(turn), *background)
     content = Content(turn.staff_words("case_how"), _heading(turn, urgent), rows)

@@ -1,7 +1,6 @@
 """When staff are reminded of something that waits for them, and when the person can expect them."""
 
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
 
 from babel.dates import format_date, get_timezone_location
 from msgspec.structs import replace
@@ -46,10 +45,8 @@ def remind(turn: Turn, waiting: Case | Review, thread: str) -> None:
 
 def when_back(turn: Turn) -> str:
     """When the team is back, or nothing during opening hours."""
-    profile = turn.desk.profile
-    if (opening := next_opening(profile, turn.now)) is None:
+    if (local := next_opening(turn.desk.profile, turn.now)) is None:
         return ""
-    local = opening.astimezone(ZoneInfo(profile.timezone))
     days = (local.date() - turn.today).days
     day = format_date(local, "EEEE", locale=turn.language) if days < 7 else show_date(local.date(), turn.language)
     zone = get_timezone_location(local, locale=turn.language, return_city=True)

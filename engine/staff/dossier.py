@@ -24,13 +24,13 @@ def field_rows(turn: Turn, form: Form) -> Rows:
 
 
 def who_rows(turn: Turn) -> Rows:
-    person, language = turn.person, Locale.parse(turn.language.replace("-", "_"))
+    person, language = turn.person, Locale.parse(turn.language)
     return labelled(
         turn,
         person=f"{_quoted(person.name)} ({person.id})" if person.name else person.id,
         email=person.email,
         account=turn.standing.account,
-        language=f"{turn.language} ({language.get_display_name(turn.desk.profile.languages[0])})",
+        language=f"{turn.language} ({language.get_display_name(turn.desk.profile.language)})",
         place=None if turn.place.private else turn.staff_words("not_private"),
     )
 
@@ -63,7 +63,7 @@ def labelled(turn: Turn, **values: str | None) -> Rows:
 
 
 def staff_title(turn: Turn, form: Form) -> str:
-    return turn.title(form.task, turn.desk.profile.languages[0])
+    return turn.title(form.task, turn.desk.profile.language)
 
 
 def _quoted(text: str) -> str:

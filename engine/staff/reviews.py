@@ -56,7 +56,7 @@ def turn_down(turn: Turn, form: Form, how: str, notice: str) -> None:
 
 def _ask(turn: Turn, form: Form, card: Card, question: str, team: str, why: str, expires: datetime | None) -> None:
     session, thread = turn.session, new_id()
-    earlier = "\n".join(requests_so_far(turn, turn.desk.profile.languages[0], but=form))
+    earlier = "\n".join(requests_so_far(turn, turn.desk.profile.language, but=form))
     background = labelled(turn, summary=summary(turn), earlier=earlier, reference=card.proposal.id)
     content = Content(
         turn.staff_words(f"{question}_how"),

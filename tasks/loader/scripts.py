@@ -62,11 +62,7 @@ def _unknown_names(script: Script, desk: Desk) -> Mistakes:
 
 
 def _references(script: Script, desk: Desk) -> Iterator[tuple[Where, str, object, Collection[str]]]:
-    fields = {
-        name
-        for task in desk.tasks.values()
-        for name in (*task.fields, *(task.output_schema or {}).get("properties", ()))
-    }
+    fields = {name for task in desk.tasks.values() for name in task.value_names}
     for name in script.calls:
         yield ("calls", name), "call", name, desk.calls
     for index, step in enumerate(script.steps):

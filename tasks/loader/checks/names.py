@@ -16,7 +16,7 @@ from tasks.trees import Where, strings
 ALWAYS = frozenset({"user", "today"})
 USE_A_CODE = "Use a code such as en (English), zh (Chinese), es (Spanish), de or pt_BR."
 _KEYWORDS = {"and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "self", "loop"}
-_PARTS = {"user": ("id", "name", "email", "account"), "request": ("id", "title", "summary", "transcript")}
+PARTS = {"user": ("id", "name", "email", "account"), "request": ("id", "title", "summary", "transcript")}
 _IN_SINGLE_BRACES = re.compile(r"(?<![{$])\{ *((\w+)[\w.| ]*?) *\}")
 _THOUSANDS = re.compile(r"(?<![\w.\"'])[1-9][0-9]{0,2}\.[0-9]{2}0(?![\w.])")
 _ELSEWHERE = {
@@ -77,8 +77,8 @@ class Variables:
             name, _, part = path.partition(".")
             if self.known is not None and not part and name not in self.known:
                 yield where, f"Nothing is called `{name}` here. {self._instead_of(name)}"
-            elif part and "." not in part and part not in _PARTS.get(name, (part,)):
-                yield where, f"`{name}` has no `{part}`. {suggestion(part, _PARTS[name])}"
+            elif part and "." not in part and part not in PARTS.get(name, (part,)):
+                yield where, f"`{name}` has no `{part}`. {suggestion(part, PARTS[name])}"
         for name, option in expression.compared:
             if option not in self.choices.get(name, (option,)):
                 yield where, f"`{name}` is never `{option}`. {suggestion(option, self.choices[name])}"

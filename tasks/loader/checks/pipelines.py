@@ -12,7 +12,7 @@ from tasks.task import Task
 
 def step_mistakes(pipeline: Pipeline, tasks: Mapping[str, Task]) -> Mistakes:
     """In what the steps are called, and in the tasks and other steps that they name."""
-    readable = [name for name, task in tasks.items() if task.output_schema or task.fields]
+    readable = [name for name, task in tasks.items() if task.makes_a_record]
     known = set(GIVEN)
     for name, step in pipeline.steps.items():
         where = ("steps", name)

@@ -10,7 +10,7 @@ from tasks.loader.checks.fields import choices_of, field_mistakes, value_mistake
 from tasks.loader.checks.names import ALWAYS, Names, Variables, fixed_text_mistakes, variable_name_mistakes
 from tasks.loader.checks.schemas import schema_mistakes
 from tasks.loader.yaml_file import Mistakes, YamlFile
-from tasks.task import Rule, Task
+from tasks.task import EFFECTS, Rule, Task
 from tasks.trees import Where
 
 _ENDINGS = ("action", "reply", "hand_to", "output_schema")
@@ -19,7 +19,6 @@ _CLASHES = {
     ("action", "hand_to"): "To hand off only sometimes, use a rule.",
     ("output_schema", "fields"): "`fields` is a short way to write a schema.",
 }
-_EFFECTS = ("refuse", "ask_again", "hand_to", "needs_approval")
 
 
 class TaskCheck:
@@ -33,8 +32,7 @@ class TaskCheck:
         self._audiences = audiences
         self._calls = calls
         self._fields = Names("field", task.fields, file, ("fields",))
-        properties = (task.output_schema or {}).get("properties")
-        known = {*ALWAYS, *task.fields, *task.look_up, *(properties if isinstance(properties, dict) else ())}
+        known = {*ALWAYS, *task.value_names, *task.look_up}
         known |= {str(where[1]) for where in file.broken if len(where) > 1 and where[0] in ("fields", "look_up")}
         unreadable = any(file.is_broken((key,)) for key in ("fields", "look_up", "output_schema"))
         self._variables = Variables(None if unreadable else known, choices_of(task.fields))
@@ -100,8 +98,8 @@ class TaskCheck:
         yield from self._variables.in_condition((*where, "if"), rule.if_)
         yield from self._variables.in_text((*where, "refuse"), rule.refuse)
         yield from self._variables.in_text((*where, "say"), rule.say)
-        if sum(getattr(rule, effect) is not None for effect in _EFFECTS) != 1:
-            yield where, f"A rule needs exactly one of {', '.join(_EFFECTS)}, lined up under its `if` with no dash."
+        if len(rule.effects) != 1:
+            yield where, f"A rule needs exactly one of {', '.join(EFFECTS)}, lined up under its `if` with no dash."
         elif rule.refuse in ("true", "yes"):
             yield (*where, "refuse"), "`refuse` is the sentence that the person reads. Say there why it is refused."
         elif rule.say and rule.refuse:

@@ -11,7 +11,7 @@ from babel.dates import get_month_names
 
 from engine.documents.grounding import Evidence, folded
 from engine.documents.phrases import pattern
-from engine.documents.prompting import Objection
+from engine.documents.prompting import Misread
 from tasks import values
 from tasks.task import Field
 
@@ -25,7 +25,7 @@ _CLOCK = re.compile(r"T?(?<!\d)(\d{1,2})(:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:
 
 
 def day_meant(place: object, given: str, when: str | None, evidence: Evidence) -> date:
-    """`when` says whether the day is `past` or `future`, if that is known. Raises Objection."""
+    """`when` says whether the day is `past` or `future`, if that is known. Raises Misread."""
     context = evidence.context
     if as_of := _AS_OF.search(given):
         context = replace(context, today=day_meant(place, as_of[1], "past", evidence))
@@ -34,11 +34,11 @@ def day_meant(place: object, given: str, when: str | None, evidence: Evidence) -
         return _written_out(place, given, when, evidence)
     days = likely_days(values.read(DATE, given, context), given, when, context.today)
     if not days:
-        raise Objection("unreadable_date", place=place, value=given, today=context.today)
+        raise Misread("unreadable_date", place=place, value=given, today=context.today)
     if not (evidence.supports(given) or evidence.reads_as(DATE, str(days[0]))):
-        raise Objection("invented", place=place, value=given)
+        raise Misread("invented", place=place, value=given)
     if len(days) > 1:
-        raise Objection("which_date", place=place, value=given, days=" or ".join(map(str, days)), today=context.today)
+        raise Misread("which_date", place=place, value=given, days=" or ".join(map(str, days)), today=context.today)
     return days[0]
 
 
@@ -49,7 +49,7 @@ def moment_meant(place: object, given: str, when: str | None, evidence: Evidence
         with suppress(ValueError):
             at = time.fromisoformat(clock[1].zfill(2) + clock[2])
             return datetime.combine(day, at, at.tzinfo or zone)
-    raise Objection("unreadable_time", place=place, value=given)
+    raise Misread("unreadable_time", place=place, value=given)
 
 
 def likely_days(reading: values.Reading, words: str, when: str | None, today: date) -> list[date]:
@@ -76,11 +76,11 @@ def _written_out(place: object, given: str, when: str | None, evidence: Evidence
     try:
         day = date.fromisoformat(given)
     except ValueError:
-        raise Objection("unreadable_date", place=place, value=given, today=evidence.context.today) from None
+        raise Misread("unreadable_date", place=place, value=given, today=evidence.context.today) from None
     if given in evidence.text or evidence.reads_as(DATE, given):
         return day
     if not _names_day_and_month(evidence.plain, day):
-        raise Objection("computed_date", place=place, value=given)
+        raise Misread("computed_date", place=place, value=given)
     if re.search(rf"{day.year}|{day.year - 1}|[./'’-]{day:%y}(?!\d)", evidence.plain):
         return day
     today = evidence.context.today

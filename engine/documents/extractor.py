@@ -7,9 +7,9 @@ from datetime import date
 
 from engine.documents.files import MAX_CHARACTERS
 from engine.documents.grounding import Evidence
-from engine.documents.inquiry import NEEDS_MODEL, Extraction, Failed, Inquiry
+from engine.documents.inquiry import NEEDS_MODEL, Extraction, Inquiry, NotExtracted
 from engine.documents.merging import LongText
-from engine.documents.prompting import Objection, quoted, words
+from engine.documents.prompting import Misread, quoted, words
 from engine.documents.pruning import prune, split
 from engine.documents.reading import Reader
 from engine.documents.shapes import Record, is_empty
@@ -31,7 +31,7 @@ class Extractor:
     def __init__(
         self, tasks: Mapping[str, Task], knowledge: Knowledge | None, model: Model | None, profile: Profile
     ) -> None:
-        """A text is classified among those of `tasks` that have an `output_schema` or `fields`."""
+        """A text is classified among those of `tasks` that make a record."""
         self.tasks = {name: task for name, task in tasks.items() if task.makes_a_record}
         self.model = model
         self._knowledge = knowledge
@@ -54,9 +54,9 @@ class Extractor:
             record = await self._read(chosen, evidence, inquiry, may_only_ask)
             if presumed and is_empty(record):
                 result.task = result.schema_version = None
-                raise Failed(UNSUPPORTED)
+                raise NotExtracted(UNSUPPORTED)
             result.data = record
-        except Failed as failure:
+        except NotExtracted as failure:
             result.error = str(failure)
         return result
 
@@ -76,17 +76,17 @@ class Extractor:
                 reader.changes,
                 lambda reply: reader.settle(_changes(data, reply), known, kept=data),
             )
-        except Failed as failure:
+        except NotExtracted as failure:
             result.error = str(failure)
         return result
 
     def _evidence(self, text: str, today: date) -> Evidence:
         if len(text) > MAX_CHARACTERS:
-            raise Failed(f"the text is longer than {MAX_CHARACTERS:,} characters")
+            raise NotExtracted(f"the text is longer than {MAX_CHARACTERS:,} characters")
         if today.year not in YEARS:
-            raise Failed(f"the date must lie in the years {YEARS[0]} to {YEARS[-1]}")
+            raise NotExtracted(f"the date must lie in the years {YEARS[0]} to {YEARS[-1]}")
         if not text.strip():
-            raise Failed("there is no text")
+            raise NotExtracted("there is no text")
         masked, _ = mask(re.sub(r"\r\n?", "\n", text).strip())
         return Evidence(masked, self._profile.context(today))
 
@@ -106,19 +106,19 @@ class Extractor:
             return routed.task, routed.by_one_sentence
         if self.model is None:
             if tasks and not any(task.fields for task in tasks):
-                raise Failed(NEEDS_MODEL)
+                raise NotExtracted(NEEDS_MODEL)
             unsure = f"unsure which task fits ({', '.join(routed.likely)}): name one, or set FRONTDESK_MODEL"
-            raise Failed(unsure if routed.likely else UNSUPPORTED)
+            raise NotExtracted(unsure if routed.likely else UNSUPPORTED)
         if len(tasks) == 1 and self._reader(tasks[0], evidence).may_be_empty:
             return tasks[0], True
         if tasks and (named := await classify(evidence.text, self.tasks, inquiry)):
             return named, False
-        raise Failed(UNSUPPORTED)
+        raise NotExtracted(UNSUPPORTED)
 
     async def _read(self, task: Task, evidence: Evidence, inquiry: Inquiry, may_only_ask: bool) -> Record:
         if self.model is None:
             if task.output_schema:
-                raise Failed(NEEDS_MODEL)
+                raise NotExtracted(NEEDS_MODEL)
             return await spot(task, evidence, self._knowledge)
         reader, size = self._reader(task, evidence), self._profile.limits.prompt_tokens
         if count_tokens(evidence.text) > size:
@@ -139,5 +139,5 @@ def _changes(data: Record, reply: Record) -> Record:
     filled = [name for name, value in data.items() if not is_empty(value)]
     wiped = [name for name in filled if name in reply and is_empty(reply[name])]
     if len(wiped) > max(1, len(filled) / 2):
-        raise Objection("wiped", names=", ".join(wiped))
+        raise Misread("wiped", names=", ".join(wiped))
     return {name: value for name, value in reply.items() if name not in data or value != data[name]}

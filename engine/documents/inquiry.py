@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.documents.prompting import Objection
+from engine.documents.prompting import Misread
 from engine.documents.shapes import Record
 from engine.loop import Budget
 from engine.model import Attempt, Model, Schema, ask_json
@@ -35,7 +35,7 @@ class Extraction:
         return {"task": self.task, "schema_version": self.schema_version, "repairs": self.repairs, **outcome}
 
 
-class Failed(Exception):
+class NotExtracted(Exception):
     """Its text becomes the document's `error`."""
 
 
@@ -46,18 +46,18 @@ class Inquiry:
     result: Extraction
 
     async def ask(self, system: str, request: str, schema: Schema, settle: Callable[[Record], Record]) -> Record:
-        """What `settle` makes of the first reply that fits `schema` and draws no Objection from it."""
+        """What `settle` makes of the first reply that fits `schema` and that it does not find Misread."""
         if self.model is None:
-            raise Failed(NEEDS_MODEL)
+            raise NotExtracted(NEEDS_MODEL)
         if self.budget and self.budget.spent >= self.budget.tokens:
-            raise Failed(f"the budget of {self.budget.tokens:,} tokens is spent")
+            raise NotExtracted(f"the budget of {self.budget.tokens:,} tokens is spent")
         settled: list[Record] = []
 
         def check(reply: Any) -> str | None:
             try:
                 settled.append(settle(reply))
-            except Objection as objection:
-                return str(objection)
+            except Misread as misread:
+                return str(misread)
             return None
 
         messages = [{"role": "system", "content": system}, {"role": "user", "content": request}]
@@ -69,7 +69,7 @@ class Inquiry:
         if self.budget:
             self.budget.spent += answer.tokens
         if answer.down:
-            raise Failed(f"the model did not answer: {answer.down}")
+            raise NotExtracted(f"the model did not answer: {answer.down}")
         if answer.value is None:
-            raise Failed(f"the model gave no valid reply: {answer.attempts[-1].problem}")
+            raise NotExtracted(f"the model gave no valid reply: {answer.attempts[-1].problem}")
         return settled[-1]

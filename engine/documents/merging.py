@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.documents.grounding import Evidence
-from engine.documents.inquiry import Failed, Inquiry
-from engine.documents.prompting import Objection, quoted, words
+from engine.documents.inquiry import Inquiry, NotExtracted
+from engine.documents.prompting import Misread, quoted, words
 from engine.documents.reading import Reader
 from engine.documents.shapes import Record, Shape, completed, is_empty
 from engine.model import count_tokens
@@ -29,7 +29,7 @@ class LongText:
         records = [await self._part(part, number, len(parts)) for number, part in enumerate(parts, start=1)]
         record = completed(await self._joined(records), self.reader.shape)
         if not self.reader.task.fields and (problem := self.reader.problem(record)):
-            raise Failed(f"the parts together do not fit the schema: {problem}")
+            raise NotExtracted(f"the parts together do not fit the schema: {problem}")
         return record
 
     async def _part(self, text: str, number: int, parts: int) -> Record:
@@ -39,8 +39,8 @@ class LongText:
             return await self.inquiry.ask(
                 reader.instructions, request, reader.part, lambda reply: reader.settle(reply, evidence, whole=False)
             )
-        except Failed as failure:
-            raise Failed(f"part {number} of {parts}: {failure}") from None
+        except NotExtracted as failure:
+            raise NotExtracted(f"part {number} of {parts}: {failure}") from None
 
     async def _joined(self, records: list[Record]) -> Record:
         """The model is asked only about what the parts disagree on, and cannot drop what code has joined."""
@@ -55,7 +55,7 @@ class LongText:
 
         def settle(reply: Record) -> Record:
             if undecided := [name for name in disputed if is_empty(reply.get(name))]:
-                raise Objection("undecided", names=", ".join(undecided))
+                raise Misread("undecided", names=", ".join(undecided))
             return self.reader.settle({name: reply[name] for name in disputed}, known, whole=False, kept=joined)
 
         request = words("merge", values=quoted("values", given))

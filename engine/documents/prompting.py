@@ -4,7 +4,7 @@ from engine.model import fence
 from engine.prompt import prompt_data
 
 
-class Objection(Exception):
+class Misread(Exception):
     """What is wrong with a reply, in words for the model."""
 
     def __init__(self, key: str, **details: object) -> None:

@@ -7,14 +7,14 @@ from zoneinfo import ZoneInfo
 from engine.documents.dating import day_meant, moment_meant
 from engine.documents.grounding import Evidence
 from engine.documents.phrases import pattern
-from engine.documents.prompting import Objection, quoted, words
+from engine.documents.prompting import Misread, quoted, words
 from engine.documents.shapes import Leaf, Record, Shape, completed, for_the_model, leaves, with_nulls_allowed
 from engine.model import Schema
 from tasks import jsonio, values
 from tasks.basics import in_language
 from tasks.task import Field, Task
 
-CODE_LETTERS = 3  # `USD` is a true reading of `$`, so so short a value is never taken for a copy
+CODE_LETTERS = 3  # `USD` is a true reading of `$`, so a value this short is never taken for a copy
 
 
 def schema_of(task: Task) -> Record:
@@ -56,12 +56,12 @@ class Reader:
     def settle(self, reply: Record, evidence: Evidence, whole: bool = True, kept: Record | None = None) -> Record:
         """The record, once it fits the schema and the text. `kept` has the properties that were checked before.
 
-        Raises Objection.
+        Raises Misread.
         """
         fields = self.task.fields
         if fields:
             if reply and fields.keys().isdisjoint(reply):
-                raise Objection("undecided", names=", ".join(fields))
+                raise Misread("undecided", names=", ".join(fields))
             read = {name: _field_value(name, fields[name], reply[name], evidence) for name in fields if name in reply}
             return dict.fromkeys(fields) | (kept or {}) | read
         for leaf in list(leaves(reply, self.shape)):
@@ -69,7 +69,7 @@ class Reader:
         record = (kept or {}) | reply
         record = completed(record, self.shape) if whole else record
         if problem := self.problem(record, whole):
-            raise Objection("schema", problem=problem)
+            raise Misread("schema", problem=problem)
         return record
 
     def problem(self, record: Record, whole: bool = True) -> str | None:
@@ -86,9 +86,9 @@ class Reader:
                 moment = moment_meant(leaf, value, when, evidence, self._zone).isoformat()
                 return moment.replace("+00:00", "Z") if value.endswith("Z") else moment
         if (leaf.names, value) in self._example_values and not evidence.supports(value):
-            raise Objection("copied", place=leaf, value=value)
+            raise Misread("copied", place=leaf, value=value)
         if invented := evidence.invented(leaf):
-            raise Objection("invented", place=leaf, value=invented)
+            raise Misread("invented", place=leaf, value=invented)
         return value
 
 
@@ -110,7 +110,8 @@ def _instructions(task: Task, schema: str) -> str:
 
 def _fields_schema(task: Task) -> Record:
     """With what the chat would tell a person about each field: its question, and the options' labels."""
-    schema = for_the_model(values.json_schema({name: _required(field) for name, field in task.fields.items()}), True)
+    required = {name: field.model_copy(update={"optional": False}) for name, field in task.fields.items()}
+    schema = for_the_model(values.json_schema(required), marked=True)
     for name, field in task.fields.items():
         rule = schema["properties"][name]
         notes = [in_language(field.ask, "en")] if field.ask else []
@@ -122,10 +123,6 @@ def _fields_schema(task: Task) -> Record:
         rule |= {"enum": [*field.options, None]} if field.options else {}
         rule |= {"description": " ".join(notes)} if notes else {}
     return dict(schema)
-
-
-def _required(field: Field) -> Field:
-    return field.model_copy(update={"optional": False})
 
 
 def _could_be_copied(leaf: Leaf) -> bool:
@@ -155,13 +152,13 @@ def _field_value(name: str, field: Field, given: Any, evidence: Evidence) -> Any
         reading = values.accept(field, given, evidence.context)
     if not isinstance(reading, values.Value):
         why = reading.why.replace("_", " ") if isinstance(reading, values.Invalid) else "ambiguous"
-        raise Objection("field", place=name, value=given, why=why)
+        raise Misread("field", place=name, value=given, why=why)
     if field.type not in ("text", "choice", "yes_no", "date"):
         traced = evidence.reads_as(field, reading.stored)
         if isinstance(traced, values.Invalid):
-            raise Objection("field", place=name, value=given, why=traced.why.replace("_", " "))
+            raise Misread("field", place=name, value=given, why=traced.why.replace("_", " "))
         if traced is None and not _is_written(field, reading.stored, evidence):
-            raise Objection("invented", place=name, value=given)
+            raise Misread("invented", place=name, value=given)
     return reading.stored
 
 

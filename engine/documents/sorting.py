@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from engine.documents.inquiry import Inquiry
 from engine.documents.phrases import pattern
-from engine.documents.prompting import Objection, quoted, words
+from engine.documents.prompting import Misread, quoted, words
 from engine.documents.shapes import Record
 from engine.documents.spotting import labelled_lines
 from engine.knowledge import Knowledge, Scope
@@ -66,7 +66,7 @@ async def classify(text: str, tasks: Mapping[str, Task], inquiry: Inquiry) -> Ta
             return {"task": known[0]}
         if all(pattern("no_task").match(name) for name in names):
             return {"task": None}
-        raise Objection("no_such_task", names=", ".join(tasks))
+        raise Misread("no_such_task", names=", ".join(tasks))
 
     kinds = "\n".join(f"- {name}: {' '.join(task.description.split())}" for name, task in tasks.items())
     request = words("classify_text", text=quoted("text", text[:OPENING_CHARACTERS]))

@@ -16,9 +16,8 @@ NOT_UTF8 = re.compile("[\0\udc80-\udcff]")  # what UTF-16 and legacy encodings l
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)  # Excel's own hint
 _FENCE = re.compile(r"```\w*")  # around a table that was copied from a chat
 _HEADING = re.compile(r"\w[^\s.!?@。，！？]{0,19}(?: [^\s.!?@]{1,15}){0,2}")
-_ONLY_DATA = re.compile(
-    r"(?:[A-Z]+-)?\d[\d./:, -]*\t|.*\w@\w"
-)  # a row that starts with an id or a date, or has an address
+# A row that starts with an id or a date, or has an address.
+_ONLY_DATA = re.compile(r"(?:[A-Z]+-)?\d[\d./:, -]*\t|.*\w@\w")
 
 
 class TableError(ValueError):
@@ -32,11 +31,11 @@ class Row:
     problem: str | None = None
 
 
-def rows(path: Path, column: str | None = None) -> Iterator[dict[str, str]]:
-    """Each row by its header, as it is read. Naming a `column` that must exist makes the header certain."""
+def rows(path: Path) -> Iterator[dict[str, str]]:
+    """Each row by its header, as it is read."""
     try:
         with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as lines:
-            for row in numbered_rows(lines, column):
+            for row in numbered_rows(lines):
                 if row.problem:
                     raise TableError(f"row {row.number}: {row.problem}")
                 yield row.cells
@@ -45,7 +44,7 @@ def rows(path: Path, column: str | None = None) -> Iterator[dict[str, str]]:
 
 
 def numbered_rows(lines: Iterator[str], column: str | None = None) -> Iterator[Row]:
-    """Like `rows`, but a faulty row comes with its problem and the rest still follow."""
+    """A faulty row comes with its problem, and the rest still follow. Naming a `column` makes the header certain."""
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     sample = list(islice(lines, SAMPLE_LINES))
     if sample and NOT_UTF8.search(sample[0]):

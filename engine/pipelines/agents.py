@@ -10,7 +10,7 @@ from engine.documents.grounding import Evidence
 from engine.documents.prompting import quoted
 from engine.documents.shapes import Record, Shape, leaves
 from engine.loop import Budget, GaveUp, think
-from engine.model import Model, Schema, ask_json, count_tokens, fence
+from engine.model import Attempt, Model, Schema, ask_json, count_tokens, fence
 from engine.prompt import Piece, Prompt, prompt_data
 from engine.step import Contract, Step
 from tasks import jsonio
@@ -24,11 +24,11 @@ REPLY_TOKENS = 4_000
 
 
 class StepFailed(Exception):
-    pass
+    """Its text becomes a part of the run's `error`."""
 
 
 @dataclass
-class Team:
+class Crew:
     """What the agents of one run share."""
 
     model: Model
@@ -72,7 +72,7 @@ class Team:
         given += [_piece("sub_task", quoted("sub-task", sub_task))] if sub_task else []
         pieces = [*given, *self._notes()]
         seen = [system, text]
-        attempts: list[Any] = []
+        attempts: list[Attempt] = []
 
         def log(kind: str, **details: Any) -> None:
             attempts.extend(details.get("attempts", ()))
@@ -88,7 +88,7 @@ class Team:
                 self.memory[name] = self.memory.get(name, {}) | step.memory
             return problem
 
-        contract = Contract({"finish": schema}, {action.name: action.parameters for action in actions})
+        contract = Contract({"finish": schema}, toolbox.schemas())
         # The input is never cut: the usual budget is for what is read on top of it.
         prompt = Prompt(system, pieces, self.limits.prompt_tokens * 2 + count_tokens(system + text))
         step = await think(self.model, prompt, contract, toolbox, self.budget, log, check, REPLY_TOKENS)
@@ -124,7 +124,7 @@ class Team:
         if asyncio.get_running_loop().time() >= self.budget.deadline:
             raise StepFailed("the run's time is up")
 
-    def _failure(self, gave_up: GaveUp, attempts: list[Any]) -> StepFailed:
+    def _failure(self, gave_up: GaveUp, attempts: list[Attempt]) -> StepFailed:
         self.check_budget()
         match gave_up.why:
             case "down":

@@ -16,7 +16,7 @@ from engine.documents.shapes import Record
 from engine.loop import Budget
 from engine.masking import mask
 from engine.model import Model
-from engine.pipelines.agents import StepFailed, Team
+from engine.pipelines.agents import Crew, StepFailed
 from tasks import jsonio
 from tasks.desk import Profile
 from tasks.expressions import ExpressionError, fill
@@ -62,7 +62,7 @@ class Run:
         self._scope = profile.scope(today)
         self._extractor = extractor
         self._finished = finished
-        self._team = Team(model, actions, profile.limits, budget, profile.context(today))
+        self._crew = Crew(model, actions, profile.limits, budget, profile.context(today))
         self._result = RunResult(pipeline.name)
 
     async def on(self, text: str) -> RunResult:
@@ -82,7 +82,7 @@ class Run:
         async with asyncio.TaskGroup() as group:
             running = {name: group.create_task(take(name, stage)) for name, stage in self._pipeline.steps.items()}
         result.steps = {name: scope[name] for name in running if name in scope}
-        result.sources, result.tokens = list(self._team.found.values()), self._team.budget.spent
+        result.sources, result.tokens = list(self._crew.found.values()), self._crew.budget.spent
         if failures:
             result.error = "; ".join(failures)
         else:
@@ -95,14 +95,14 @@ class Run:
             task = self._tasks[stage.task]
             return await self._once(name, (repr(task), text), lambda: self._extract(task, text))
         if not stage.split:
-            return await self._once(name, (repr(stage), text), lambda: self._team.work(name, stage, text))
+            return await self._once(name, (repr(stage), text), lambda: self._crew.work(name, stage, text))
 
         def share(label: str, sub_task: str) -> Awaitable[Any]:
             return self._once(
-                label, (repr(stage), text, sub_task), lambda: self._team.work(label, stage, text, sub_task)
+                label, (repr(stage), text, sub_task), lambda: self._crew.work(label, stage, text, sub_task)
             )
 
-        plan = await self._once(f"{name}.plan", (repr(stage), text), lambda: self._team.plan(stage, text))
+        plan = await self._once(f"{name}.plan", (repr(stage), text), lambda: self._crew.plan(stage, text))
         shares = (share(f"{name}.{number}", sub_task) for number, sub_task in enumerate(plan, start=1))
         outputs = await asyncio.gather(*shares, return_exceptions=True)
         for output in outputs:
@@ -111,20 +111,20 @@ class Run:
         return outputs
 
     async def _once(self, name: str, inputs: tuple[str, ...], work: Callable[[], Awaitable[Any]]) -> Any:
-        key, team = key_of(name, self._team.context.today, inputs), self._team
+        key, crew = key_of(name, self._crew.context.today, inputs), self._crew
         if stored := self._finished.get(key):
             self._result.reused.append(name)
-            team.memory |= stored["memory"]
-            team.found |= msgspec.convert(stored["found"], dict[str, Found])
+            crew.memory |= stored["memory"]
+            crew.found |= msgspec.convert(stored["found"], dict[str, Found])
             return stored["output"]
         output = await work()
-        notes = {name: team.memory[name]} if name in team.memory else {}
-        self._finished.put(key, {"output": output, "memory": notes, "found": team.found})
+        notes = {name: crew.memory[name]} if name in crew.memory else {}
+        self._finished.put(key, {"output": output, "memory": notes, "found": crew.found})
         return output
 
     async def _extract(self, task: Task, text: str) -> Record:
-        extraction = await self._extractor.extract(text, task, self._team.context.today, self._team.budget)
+        extraction = await self._extractor.extract(text, task, self._crew.context.today, self._crew.budget)
         if extraction.data is None:
-            self._team.check_budget()
+            self._crew.check_budget()
             raise StepFailed(extraction.error)
         return extraction.data

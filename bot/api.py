@@ -24,7 +24,7 @@ __all__ = ["Chat", "DeskError", "Documents", "Mistake", "TooFast", "open_chat", 
 @asynccontextmanager
 async def open_documents(desk: str | Path | None = None) -> AsyncIterator[Documents]:
     """Extraction and pipelines, of the bundled document tasks by default."""
-    loaded = load_desk(Path(desk)) if desk else documents.bundled_desk()
+    loaded = documents.desk_at(Path(desk) if desk else None)
     async with documents.open_documents(loaded, Settings.of(loaded.folder)) as opened:
         yield opened
 

@@ -19,12 +19,14 @@ def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
-def build_model(desk: Desk, settings: Settings, instead: str | None = None) -> Model | None:
-    """The configured model, or the one named `instead`, with the desk's fallback. None if no model is configured."""
+def build_models(desk: Desk, settings: Settings) -> tuple[Model | None, Model | None]:
+    """The configured model, and the desk's own for extraction if it names one. Each has the desk's fallback."""
     if not (name := settings.get("FRONTDESK_MODEL")):
-        return None
-    settings.url("OPENAI_BASE_URL")
-    return Model.for_desk(desk.profile.models, instead or name, settings.environ)
+        return None, None
+    settings.url("OPENAI_BASE_URL")  # raises if it is no address
+    models = desk.profile.models
+    extraction = Model.for_desk(models, models.extraction, settings.environ) if models.extraction else None
+    return Model.for_desk(models, name, settings.environ), extraction
 
 
 def build_knowledge(desk: Desk, settings: Settings) -> Knowledge:
@@ -33,15 +35,9 @@ def build_knowledge(desk: Desk, settings: Settings) -> Knowledge:
 
 def build_agent(desk: Desk, settings: Settings, clock: Callable[[], datetime] = utc_now) -> Agent:
     """Blocks while the desk's articles and examples are indexed."""
-    extraction = desk.profile.models.extraction
-    return Agent(
-        desk,
-        build_knowledge(desk, settings),
-        Caller(desk, settings.environ, clock),
-        build_model(desk, settings),
-        clock,
-        build_model(desk, settings, extraction) if extraction else None,
-    )
+    knowledge, caller = build_knowledge(desk, settings), Caller(desk, settings.environ, clock)
+    model, extraction_model = build_models(desk, settings)
+    return Agent(desk, knowledge, caller, model, clock, extraction_model)
 
 
 def build_channels(settings: Settings) -> "list[telegram.Telegram | slack.Slack]":

@@ -5,8 +5,9 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
+from pathlib import Path
 
-from bot.assembly import build_knowledge, build_model, utc_now
+from bot.assembly import build_knowledge, build_models, utc_now
 from bot.finished import FinishedWork
 from bot.settings import Mistake, Settings
 from engine.actions import WebReader, research
@@ -35,7 +36,11 @@ def bundled_desk() -> Desk:
     return load_desk(bundled.folder("documents"))
 
 
-def versions_named(desk: Desk, scope: Scope, name: str) -> Mapping[int, Task]:
+def desk_at(folder: Path | None) -> Desk:
+    return load_desk(folder) if folder else bundled_desk()
+
+
+def _versions_named(desk: Desk, scope: Scope, name: str) -> Mapping[int, Task]:
     own = [each for each in scope.tasks if desk.tasks[each].makes_a_record]
     if name in own:
         return desk.versions[name]
@@ -48,7 +53,7 @@ def versions_named(desk: Desk, scope: Scope, name: str) -> Mapping[int, Task]:
 def task_named(desk: Desk, scope: Scope, name: str) -> Task:
     """`name` is a task's newest version, and `name@1` its first."""
     name, _, version = name.partition("@")
-    versions = {str(number): task for number, task in sorted(versions_named(desk, scope, name).items())}
+    versions = {str(number): task for number, task in sorted(_versions_named(desk, scope, name).items())}
     if version and version not in versions:
         raise Mistake(f"`{name}` has no version {version}. It has: {', '.join(versions)}.")
     return versions[version or next(reversed(versions))]
@@ -75,8 +80,8 @@ def drop_old_runs(settings: Settings) -> None:
             finished.drop_older_than(KEEP_FAILED_RUNS.total_seconds())
 
 
-def whole(desk: Desk) -> Scope:
-    """What the desk's own operator may see."""
+def operators_scope(desk: Desk) -> Scope:
+    """Every task and article."""
     return Scope(frozenset(desk.tasks), None)
 
 
@@ -133,11 +138,10 @@ async def open_documents(desk: Desk, settings: Settings, learn: bool = True) -> 
     """Without `learn` the embedding model is not loaded, so texts cannot be routed nor articles searched."""
     async with AsyncExitStack() as stack:
         knowledge = stack.enter_context(closing(build_knowledge(desk, settings))) if learn else None
-        smaller = desk.profile.models.extraction
-        model, extraction_model = build_model(desk, settings), build_model(desk, settings, smaller) if smaller else None
+        model, extraction_model = build_models(desk, settings)
         web = WebReader(desk.profile.web)
         stack.push_async_callback(web.close)
         for opened in filter(None, (model, extraction_model)):
             opened.rests = False  # or one bad document would fail all those behind it
             stack.push_async_callback(opened.close)
-        yield Documents(desk, settings, whole(desk), knowledge, model, extraction_model, web)
+        yield Documents(desk, settings, operators_scope(desk), knowledge, model, extraction_model, web)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from aiohttp import web
+from msgspec.structs import replace
 
 from adapters.http import Api, Incoming, LinkWanted, Name, body
 from bot.documents import Documents
@@ -19,6 +20,7 @@ from bot.store import turns
 from engine.audience import scope_for
 from engine.events import Person, Place
 from engine.messages import Button, Content
+from engine.session import Session
 from tasks import jsonio
 from tasks.loader.yaml_file import read_yaml
 
@@ -106,22 +108,22 @@ class Endpoints:
 
     async def _standing(self, conversation: str) -> "tuple[Awaiting, Content] | None":
         session = (await turns.load(self._service.db, conversation, self._service.clock())).session()
-        if session.person is None:
-            return None
-        said = next((line.text for line in reversed(session.history) if line.who != "person"), "")
-        live = {label: button for label, button in session.last_buttons.items() if button in session.buttons}
-        last = Content(said, buttons=tuple(Button(button, label) for label, button in live.items()))
-        if session.form and session.form.card and session.form.card.post == session.last_post:
-            last = msgspec.structs.replace(session.form.card.content, buttons=last.buttons)
-        choosing = any(
-            session.buttons[button].do in ("start", "article", "answer", "forget") for button in live.values()
-        )
-        if session.form or session.case or choosing:
-            return "caller", last
-        if session.confirmed:
-            return "staff", last
-        asks = session.confusions or (said.endswith(("?", "？")) and not live)  # it has got nowhere yet
-        return "caller" if asks else "nobody", last
+        return _awaiting(session) if session.person else None
+
+
+def _awaiting(session: Session) -> "tuple[Awaiting, Content]":
+    """Whose move it is, in A2A's terms, and the last message with those of its buttons that still work."""
+    said = next((line.text for line in reversed(session.history) if line.who != "person"), "")
+    live = tuple(Button(button, label) for label, button in session.last_buttons.items() if button in session.buttons)
+    card = session.form.card if session.form else None
+    last = replace(card.content if card and card.post == session.last_post else Content(said), buttons=live)
+    choosing = any(session.buttons[button.id].do in ("start", "article", "answer", "forget") for button in live)
+    if session.form or session.case or choosing:
+        return "caller", last
+    if session.confirmed:
+        return "staff", last
+    asks = session.confusions or (said.endswith(("?", "？")) and not live)  # it has got nowhere yet
+    return "caller" if asks else "nobody", last
 
 
 def _outcome(line: dict[str, Any]) -> web.Response:

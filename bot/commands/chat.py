@@ -14,6 +14,7 @@ from threading import Semaphore, Thread
 from adapters.terminal import Terminal
 from bot.assembly import build_agent
 from bot.commands.audiences import withheld
+from bot.commands.output import remark
 from bot.logs import start_logging
 from bot.service import Service, running
 from bot.settings import Mistake, Settings
@@ -40,8 +41,7 @@ def run(folder: Path | None, user: str, account: str | None, trace: bool) -> Non
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     agent = build_agent(desk, settings)
-    for notice in filter(None, (agent.knowledge.notice, withheld(desk, f"terminal:{user}"))):
-        print(notice, file=sys.stderr)
+    remark(agent.knowledge.notice, withheld(desk, f"terminal:{user}"))
     with TemporaryDirectory(prefix="frontdesk-") as scratch, suppress(KeyboardInterrupt):
         # The demo's shop forgets its refunds when it stops, so its conversation starts afresh too.
         is_kept = (folder and not settings.read_only) or settings.get("FRONTDESK_DATABASE_URL")

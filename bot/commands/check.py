@@ -69,14 +69,14 @@ def run(folder: Path, live: bool = False, strict: bool = False) -> bool:
     if errors:
         show(f"\n{tally}{' Nothing is tried live until the errors are mended.' if live else ''}")
     else:
-        parts = map(counted, map(len, (desk.tasks, articles, scripts)), ("task", "article", "test"))
+        parts = counted(len(desk.tasks), "task"), counted(len(articles), "article"), counted(len(scripts), "test")
         show(f"{desk.profile.name}: {', '.join(parts)}. {tally}")
     return not (failures or (strict and warnings))
 
 
-def show_request(folder: Path, task: str, settings: list[str]) -> None:
+def show_request(folder: Path, task: str, assignments: list[str]) -> None:
     desk = load_desk(folder)
-    show(requests_of(desk, task, settings, _rehearsal(desk, load_scripts(desk))))
+    show(requests_of(desk, task, assignments, _rehearsal(desk, load_scripts(desk))))
 
 
 def _rehearsal(desk: Desk, scripts: list[Script]) -> Rehearsal:

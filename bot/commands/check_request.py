@@ -16,8 +16,8 @@ from tasks.task import Action, LookUp, Task
 from tasks.values import Context, Value, accept, show
 
 
-def requests_of(desk: Desk, name: str, settings: list[str], rehearsal: Rehearsal) -> str:
-    """`settings` are `field=value`, or `order.total=12` for a part of a look-up or of `user`."""
+def requests_of(desk: Desk, name: str, assignments: list[str], rehearsal: Rehearsal) -> str:
+    """`assignments` are `field=value`, or `order.total=12` for a part of a look-up or of `user`."""
     if name not in desk.tasks:
         raise Mistake(f"There is no task called `{name}`. {suggestion(name, desk.tasks, 'Add one under tasks/.')}")
     task = desk.tasks[name]
@@ -27,7 +27,7 @@ def requests_of(desk: Desk, name: str, settings: list[str], rehearsal: Rehearsal
     if not steps:
         return f"`{name}` has no look-up and no action, so it sends nothing."
 
-    given, overrides = _read_settings(task, settings, rehearsal.context)
+    given, overrides = _read_assignments(task, assignments, rehearsal.context)
     scope, values = rehearsal.scope(task, given, overrides)
     scope["request"] = {**scope["request"], **describe_request(task, values, rehearsal.context)}
     caller = Caller(desk, {}, utc_now)
@@ -43,15 +43,15 @@ def requests_of(desk: Desk, name: str, settings: list[str], rehearsal: Rehearsal
     return "\n\n".join(parts)
 
 
-def _read_settings(task: Task, settings: list[str], context: Context) -> tuple[dict[str, Any], dict[str, Any]]:
+def _read_assignments(task: Task, assignments: list[str], context: Context) -> tuple[dict[str, Any], dict[str, Any]]:
     given: dict[str, Any] = {}
     overrides: dict[str, Any] = {}
     known = task.value_names
-    for setting in settings:
-        path, equals, text = setting.partition("=")
+    for assignment in assignments:
+        path, equals, text = assignment.partition("=")
         name, *parts = path.split(".")
         if not equals:
-            raise Mistake(f"--set takes NAME=VALUE, not `{setting}`.")
+            raise Mistake(f"--set takes NAME=VALUE, not `{assignment}`.")
         if parts and name in ("user", *task.look_up):
             holder = overrides
             for part in (name, *parts[:-1]):

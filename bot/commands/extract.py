@@ -16,7 +16,8 @@ from typing import Literal, TextIO
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from bot.documents import Documents, bundled_desk, open_documents, task_named, whole
+from bot.commands.output import remark
+from bot.documents import Documents, desk_at, open_documents, operators_scope, task_named
 from bot.finished import FinishedWork
 from bot.settings import Mistake, Settings
 from engine.documents.batch import Batch
@@ -24,7 +25,6 @@ from engine.documents.shapes import Record
 from engine.documents.sources import STANDARD_INPUT, Document, Kind, documents_in, files_in, kind_of
 from engine.documents.spreadsheet import Spreadsheet
 from tasks import jsonio
-from tasks.loader import load_desk
 from tasks.task import Task
 
 RESUME_SUFFIX = ".resume"
@@ -97,22 +97,22 @@ async def _extract(options: Options) -> Tally:
     files = _inputs(options)
     if options.column and not options.input_format and all(kind_of(path) == "text" for path in files):
         options = replace(options, input_format="csv")  # a pipe, or a spreadsheet's "Text (tab delimited)"
-    desk = load_desk(options.desk) if options.desk else bundled_desk()
-    task = task_named(desk, whole(desk), options.task) if options.task else None
+    desk = desk_at(options.desk)
+    task = task_named(desk, operators_scope(desk), options.task) if options.task else None
     also = {name: list(each.values()) for name, each in desk.versions.items()} if options.all_versions else {}
     tally, stream = Tally(), _documents(files, options)
     if options.output and options.output.exists():
         stream = _unless_all_unreadable(stream, len(files), options.output)
     settings = Settings.of(desk.folder)
-    chooses = task and not settings.get("FRONTDESK_MODEL") and any(field.options for field in task.fields.values())
-    async with open_documents(desk, settings, learn=task is None or bool(chooses)) as documents:
-        if documents.knowledge and documents.knowledge.notice:
-            print(documents.knowledge.notice, file=sys.stderr)
+    # The embedding model is slow to load. It classifies, and with no language model it picks a choice's option.
+    learn = task is None or (not settings.get("FRONTDESK_MODEL") and any(each.options for each in task.fields.values()))
+    async with open_documents(desk, settings, learn) as documents:
+        remark(documents.knowledge.notice if documents.knowledge else None)
         with ExitStack() as stack:
-            finished = (
-                stack.enter_context(closing(_finished(options.output, options.resume))) if options.output else None
-            )
-            today = finished.date_of_run(options.date, documents.today()) if finished else options.date
+            finished, today = None, options.date or documents.today()
+            if options.output:
+                finished = stack.enter_context(closing(_finished(options.output, options.resume)))
+                today = finished.date_of_run(options.date, today)
             write = _writer(options, _versions_written(documents, task, also), stack)
             advance = _progress_bar(files, options, stack)
 
@@ -122,7 +122,7 @@ async def _extract(options: Options) -> Tally:
                     tally.add(line)
                 advance()
 
-            batch = Batch(documents.extractor, task, also, today or documents.today(), options.concurrency, finished)
+            batch = Batch(documents.extractor, task, also, today, options.concurrency, finished)
             await batch.run(stream, deliver)
     return tally
 
@@ -180,12 +180,14 @@ def _versions_written(documents: Documents, task: Task | None, also: dict[str, l
 def _writer(options: Options, tasks: list[Task], stack: ExitStack) -> Callable[[Record], None]:
     output = options.output
     as_csv = options.format == "csv" if options.format else bool(output and output.suffix.lower() == ".csv")
-    stream = utf8_output()
+    stream: TextIO = sys.stdout
     if output:
         try:  # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark
             stream = stack.enter_context(output.open("w", encoding="utf-8-sig" if as_csv else "utf-8", newline=""))
         except OSError as error:
             raise Mistake(f"{output} cannot be written: {error.strerror}.") from None
+    elif isinstance(stream, TextIOWrapper):
+        stream.reconfigure(newline="")  # CSV has line ends of its own
     sheet = Spreadsheet(stream, tasks) if as_csv else None
 
     def write(line: Record) -> None:
@@ -196,13 +198,6 @@ def _writer(options: Options, tasks: list[Task], stack: ExitStack) -> Callable[[
         stream.flush()
 
     return write
-
-
-def utf8_output() -> TextIO:
-    """Records are UTF-8 whatever the locale."""
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
-    return sys.stdout
 
 
 def _progress_bar(files: list[Path], options: Options, stack: ExitStack) -> Callable[[], None]:

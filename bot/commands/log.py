@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from bot.assembly import utc_now
 from bot.commands.output import save, show
-from bot.commands.reading import records, start_of
+from bot.commands.records import records, start_of
 from bot.report.requests import Requests
 from bot.scripts.recording import as_script
 from bot.settings import Mistake, Settings

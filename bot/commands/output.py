@@ -1,5 +1,6 @@
 """Printing and saving what holds people's words."""
 
+import sys
 from pathlib import Path
 
 from adapters.terminal import harmless
@@ -8,6 +9,12 @@ from bot.settings import Mistake
 
 def show(text: str) -> None:
     print(harmless(text), flush=True)
+
+
+def remark(*notes: str | None) -> None:
+    """Those that there are, on standard error, where they stay out of a pipe."""
+    for note in filter(None, notes):
+        print(note, file=sys.stderr)
 
 
 def refuse_to_replace(path: Path | None, *suffixes: str) -> None:

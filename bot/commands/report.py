@@ -10,7 +10,7 @@ from rich.table import Table as Grid
 
 from bot.assembly import build_knowledge, utc_now
 from bot.commands.output import counted, refuse_to_replace, save, show
-from bot.commands.reading import records, start_of
+from bot.commands.records import records, start_of
 from bot.report.figures import count
 from bot.report.page import page
 from bot.report.tables import Table, alerts, gaps, tabulate

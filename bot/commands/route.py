@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from bot.assembly import build_knowledge
-from bot.commands.output import show
+from bot.commands.output import remark, show
 from bot.settings import Mistake, Settings
 from bot.story import printable_json
 from engine.audience import scope_for, scope_of
@@ -40,8 +40,7 @@ def run(folder: Path, audience: str | None, labelled: Path | None) -> None:
     desk = load_desk(folder)
     scope = _scope(desk, audience)
     with closing(build_knowledge(desk, Settings.of(folder))) as knowledge:
-        if knowledge.notice:
-            print(knowledge.notice, file=sys.stderr)
+        remark(knowledge.notice)
         triage_of = partial(_triage, knowledge, Wording(desk.wording), scope)
         known = [*scope.tasks, *(article.id for article in knowledge.articles(scope))]
         asyncio.run(_score(triage_of, _read_labelled(labelled, known)) if labelled else _route(triage_of))

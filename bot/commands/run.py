@@ -7,13 +7,11 @@ import sys
 from datetime import date
 from pathlib import Path
 
-from bot.commands.extract import utf8_output
-from bot.documents import bundled_desk, open_documents, pipeline_named, whole
+from bot.documents import desk_at, open_documents, operators_scope, pipeline_named
 from bot.settings import Mistake, Settings
 from engine.documents.sources import documents_in
 from engine.pipelines import RunResult
 from tasks import jsonio
-from tasks.loader import load_desk
 
 _FILE_NAME = re.compile(r"[^\s:]+\.(?:txt|md|pdf|docx|csv|tsv|jsonl?|eml)", re.IGNORECASE)
 
@@ -21,15 +19,15 @@ _FILE_NAME = re.compile(r"[^\s:]+\.(?:txt|md|pdf|docx|csv|tsv|jsonl?|eml)", re.I
 def run(folder: Path | None, name: str, given: str, day: date | None, fresh: bool) -> bool:
     """Whether every step finished."""
     result = asyncio.run(_run(folder, name, _text(given), day, fresh))
-    print(jsonio.dumps(result.line()), file=utf8_output())
+    print(jsonio.dumps(result.line()))
     if result.error:
         print(f"{result.error}\nFinished steps are kept: run the same command again to go on.", file=sys.stderr)
     return result.error is None
 
 
 async def _run(folder: Path | None, name: str, text: str, day: date | None, fresh: bool) -> RunResult:
-    desk = load_desk(folder) if folder else bundled_desk()
-    pipeline = pipeline_named(desk, whole(desk), name)
+    desk = desk_at(folder)
+    pipeline = pipeline_named(desk, operators_scope(desk), name)
     reads = any(step.actions for step in pipeline.steps.values())
     async with open_documents(desk, Settings.of(desk.folder), learn=reads) as documents:
         return await documents.run(name, text, day, fresh)

@@ -1,13 +1,13 @@
 """`frontdesk test`: a desk's conversation tests."""
 
 import asyncio
-import sys
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.assembly import build_agent
 from bot.commands.audiences import withheld
-from bot.commands.output import refuse_to_replace, save, show
+from bot.commands.output import refuse_to_replace, remark, save, show
 from bot.logs import start_logging
 from bot.model_use import ModelUse, share
 from bot.scripts.junit import junit
@@ -19,6 +19,8 @@ from tasks.loader import load_desk
 from tasks.loader.scripts import load_scripts
 from tasks.problems import suggestion
 from tasks.script import Script
+
+STOOD_IN = " (where the model gave no valid step, the embedded decider stood in)"
 
 
 @dataclass(frozen=True)
@@ -39,29 +41,15 @@ def run(folder: Path, options: Options) -> bool:
         settings = replace(settings, environ={**settings.environ, "FRONTDESK_MODEL": options.model})
     start_logging(settings, structured=False)
     agent = build_agent(desk, settings)
-    if agent.knowledge.notice:
-        print(agent.knowledge.notice, file=sys.stderr)
+    remark(agent.knowledge.notice)
     model = settings.get("FRONTDESK_MODEL")
     show(f"{desk.profile.name}, under {f'the model {model}' if model else 'the embedded decider'}\n")
     results = asyncio.run(_play_all(agent, scripts, options))
 
-    runs = [run for _, each in results for run in each]
-    steady = sum(all(run.verdict == "passed" for run in each) for _, each in results)
-    if options.repeat == 1:
-        show(f"\n{steady} of {len(scripts)} passed.")
-    else:
-        passed = sum(run.verdict == "passed" for run in runs)
-        show(f"\n{steady} of {len(scripts)} passed every time ({share(steady, len(scripts))}).")
-        show(f"{passed} of {len(runs)} runs passed ({share(passed, len(runs))}).")
-    if any(run.use.fallbacks for run in runs):
-        alone = sum(all(run.verdict == "passed" and not run.use.fallbacks for run in each) for _, each in results)
-        show(f"{alone} of {len(scripts)} passed on the model alone ({share(alone, len(scripts))}).")
-    if model or options.repeat > 1:
-        for label, value in sum((run.use for run in runs), ModelUse()).rows():
-            show(f"{label}: {value}")
+    _sum_up([runs for _, runs in results], options.repeat, has_model=bool(model))
     if options.junit:
         save(options.junit, junit(desk.profile.name, results))
-    return steady == len(scripts)
+    return all(run.verdict == "passed" for _, runs in results for run in runs)
 
 
 def _without_the_web(desk: Desk) -> Desk:
@@ -74,7 +62,7 @@ def _chosen(desk: Desk, names: list[str]) -> list[Script]:
         raise Mistake(f"There is no test in {desk.folder / 'tests'}, so nothing was proved. Add a .yaml file there.")
     known = {script.path.stem for script in scripts}
     wanted = {Path(name).stem if name.endswith((".yaml", ".yml")) else name for name in names}
-    for name in sorted(wanted - known):
+    if name := min(wanted - known, default=None):
         raise Mistake(f"There is no test called `{name}`. {suggestion(name, known)}")
     return [script for script in scripts if script.path.stem in (wanted or known)]
 
@@ -95,8 +83,7 @@ def _show(desk: Desk, script: Script, runs: list[Run], transcripts: bool) -> Non
     bad = [run for run in runs if run.verdict != "passed"]
     run = (bad or runs)[0]
     score = f" ({len(runs) - len(bad)} of {len(runs)} runs passed)" if bad and len(runs) > 1 else ""
-    helped = " (where the model gave no valid step, the embedded decider stood in)"
-    helped = helped if any(each.use.fallbacks for each in runs) else ""
+    helped = STOOD_IN if any(each.use.fallbacks for each in runs) else ""
     show(f"{run.verdict.upper() if bad else 'ok':<7}{script.name}{score}{helped}")
     if bad or transcripts:
         show("\n".join(["", *run.transcript, ""]))
@@ -104,3 +91,22 @@ def _show(desk: Desk, script: Script, runs: list[Run], transcripts: bool) -> Non
         show(f"{script.path}:{script.line_of(run.step)}: {problem}\n")
     if bad and (note := withheld(desk, script.user)):
         show(f"{note} `user` sets a test's channel.\n")
+
+
+def _sum_up(tests: list[list[Run]], repeat: int, has_model: bool) -> None:
+    def of_tests(holds: Callable[[Run], bool], words: str) -> str:
+        count = sum(all(map(holds, runs)) for runs in tests)
+        return f"{count} of {len(tests)} {words} ({share(count, len(tests))})."
+
+    runs = [run for each in tests for run in each]
+    passed = sum(run.verdict == "passed" for run in runs)
+    if repeat == 1:
+        show(f"\n{passed} of {len(tests)} passed.")
+    else:
+        show("\n" + of_tests(lambda run: run.verdict == "passed", "passed every time"))
+        show(f"{passed} of {len(runs)} runs passed ({share(passed, len(runs))}).")
+    if any(run.use.fallbacks for run in runs):
+        show(of_tests(lambda run: run.verdict == "passed" and not run.use.fallbacks, "passed on the model alone"))
+    if has_model or repeat > 1:
+        for label, value in sum((run.use for run in runs), ModelUse()).rows():
+            show(f"{label}: {value}")

@@ -154,11 +154,12 @@ class _Stage:
 
     async def _deliver(self, event: Said | Pressed | StaffSaid | StaffPressed, service: Service) -> None:
         self.run.transcript += self.story.of_event(event)
-        sent = (
-            event.said if isinstance(event, StaffSaid) else event.pressed if isinstance(event, StaffPressed) else event
-        )
-        conversation = self.conversation if sent is event else conversation_id("staff", sent.person.id)
-        await service.intake.receive([Arrival(new_id(), conversation, sent)])
+        match event:
+            case StaffSaid(said=sent) | StaffPressed(pressed=sent):  # the intake has to find that it is staff's
+                arrival = Arrival(new_id(), conversation_id("staff", sent.person.id), sent)
+            case _:
+                arrival = Arrival(new_id(), self.conversation, event)
+        await service.intake.receive([arrival])
         await self._settle(service)
 
     async def _settle(self, service: Service) -> None:
@@ -181,9 +182,8 @@ class _Stage:
             match message:
                 case Post() | StaffPost():
                     self.showing[message.id] = message, message.content
-                    (self.answer.to_person if isinstance(message, Post) else self.answer.to_staff).append(
-                        message.content
-                    )
+                    seen = self.answer.to_person if isinstance(message, Post) else self.answer.to_staff
+                    seen.append(message.content)
                 case Whisper(to=place, text=text):
                     (self.answer.to_person if place.private else self.answer.to_staff).append(Content(text))
                 case Rewrite(target, content) if target in self.showing:

@@ -48,6 +48,7 @@ class Said(Struct, frozen=True, omit_defaults=True, tag=True):
     text: str = ""
     files: tuple[File, ...] = ()
     edited: bool = False
+    forwarded: bool = False  # the words were first written elsewhere, perhaps by someone else
     addressed: bool = True  # false for talk in a group that neither mentions nor answers the bot
     reply_to: str | None = None
     # The rest is filled in at the inbox.

@@ -23,7 +23,7 @@ async def is_typed_consent(turn: Turn, card: Card, burst: list[Said], follows: s
     said = burst[0]
     if card.button_only or follows != card.post or len(burst) > 1:
         return False
-    if said.edited or said.files or not is_plain_yes(said.text):
+    if said.edited or said.forwarded or said.files or not is_plain_yes(said.text):
         return False
     if not (said.place.private or said.addressed or said.after_own):  # it may be the answer to a colleague
         return False

@@ -65,6 +65,12 @@ async def test_a_plain_yes_confirms_a_card_without_money(chat):
     assert "will now go to Calle Luna 8, 2A" in (await chat.say("yes please")).text
 
 
+async def test_a_forwarded_yes_is_no_consent(chat):
+    await address_card(chat)
+    assert "press Confirm" in (await chat.say("yes", forwarded=True)).text
+    assert chat.writes == []
+
+
 async def test_a_card_with_money_takes_the_button_only(chat):
     await refund_card(chat)
     again = await chat.say("yes")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from engine.documents import Extractor
@@ -12,12 +12,12 @@ from engine.events import File, Person, Place
 from engine.knowledge import Scope
 from engine.messages import Button, Content, Post, Source, StaffPost, StaffThread, new_button_id, new_id
 from engine.ports import Records, Standing, TurnResult
-from engine.rules import Rulebook
+from engine.rules import Rulebook, say
 from engine.session import ByPerson, ByStaff, Form, Intent, Line, Session
 from engine.states import On, move
 from engine.wording import Wording
-from tasks.basics import in_language
 from tasks.desk import Desk
+from tasks.expressions import ExpressionError
 from tasks.task import Task
 from tasks.values import Context
 
@@ -86,13 +86,17 @@ class Turn:
         form = next((form for form in self.session.forms if form.task == name), None)
         return (form and self.task_of(form)) or self.desk.tasks[name]
 
+    def desk_words(self, key: Literal["greeting", "how_to_link"]) -> str:
+        """A text of desk.yaml, filled in. Empty if there is none, or if it needs what is not known of this person."""
+        text = getattr(self.desk.profile, key)
+        try:
+            return say(text, self.variables()) if text else ""
+        except ExpressionError as error:
+            self.log("fault", task=key, reason=str(error))
+            return ""
+
     def greeting(self) -> str:
-        profile = self.desk.profile
-        return (
-            in_language(profile.greeting, self.language)
-            if profile.greeting
-            else self.words("welcome", desk=profile.name)
-        )
+        return self.desk_words("greeting") or self.words("welcome", desk=self.desk.profile.name)
 
     def log(self, kind: str, **details: object) -> None:
         self.result.log.append({"kind": kind} | {key: value for key, value in details.items() if value is not None})

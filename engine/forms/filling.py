@@ -125,8 +125,7 @@ def _held_up(turn: Turn, form: Form, task: Task) -> bool:
     elif turn.standing.account is None and turn.rulebook.needs_account(task):
         withdraw(turn, form, "card_outdated")
         form.asked, form.asks = None, MAX_ASKS
-        how = turn.desk.profile.how_to_link
-        turn.say(f"{turn.words('link_first')} {say(how, turn.variables()) if how else ''}".strip(), turn.ask_team())
+        turn.say(f"{turn.words('link_first')} {turn.desk_words('how_to_link')}".strip(), turn.ask_team())
     elif task.output_schema and not form.values:
         form.asked, form.asks = DOCUMENT, form.asks + 1
         turn.move(form, On.QUESTION)

@@ -26,3 +26,25 @@ async def test_a_card_is_void_once_a_step_of_its_call_goes_to_another_address(op
     await chat.bench.service.swap(Agent(desk, chat.agent.knowledge, caller, None, chat.clock))
     again = await chat.press(card, "Confirm")
     assert caller.writes == [] and "Confirm" in again.labels
+
+
+async def test_a_greeting_has_its_placeholders_filled_in(open_chat):
+    chat = await open_chat(desk_yaml=("Hello! This is", "Hello, {{ user.name }}! This is"))
+    assert "Hello, Ann! This is" in (await chat.say("/start")).text
+
+
+async def test_a_greeting_that_needs_what_is_not_known_gives_way_to_the_built_in_one(open_chat):
+    chat = await open_chat(desk_yaml=("Hello! This is", "Hello, {{ user.email }}! This is"))
+    text = (await chat.say("/start")).text
+    assert "Juniper Kitchen" in text and "user.email" not in text
+    assert "user.email" in chat.entries("fault")[0]["reason"]
+
+
+async def test_how_to_link_is_left_out_where_it_needs_what_is_not_known(open_chat):
+    chat = await open_chat(
+        desk_yaml=("holidays: []", 'how_to_link: "We sent it to {{ user.email }}."'),
+        tasks__refund_yaml=("order.customer == user.id", "order.customer == user.account"),
+    )
+    text = (await chat.say("I want a refund")).text
+    assert "account" in text and "We sent" not in text
+    assert "user.email" in chat.entries("fault")[0]["reason"]

@@ -206,6 +206,12 @@ SLIPS = [
     ("connection: shop", "connection: shops", "calls.yaml:5", "Did you mean `shop`"),
     ("{{ id }}", "{{ id | nope }}", "calls.yaml:6", "no helper called `nope`"),
     ('{{ id }}"', '{{ id }}"\n    offer: {description: x, fields: {id: {}}}', "calls.yaml:7", "whose data"),
+    (
+        "  repay:\n    python",
+        "  search: {connection: shop, get: /bikes, offer: {description: x, public: true}}\n  repay:\n    python",
+        "calls.yaml:7",
+        "already has an action called `search`",
+    ),
     ("backend:repay", "backend:repey", "calls.yaml:8", "Did you mean `repay`"),
     ("backend:repay", "bakend:repay", "calls.yaml:8", "Did you mean `backend`"),
     ("python: backend", "pyton: backend", "calls.yaml:8", "Did you mean `python`"),

@@ -15,6 +15,9 @@ from tasks.problems import closest, suggestion
 from tasks.trees import Where
 
 _NOT_SENT = ("offer", "secrets", "python")
+_BUILT_IN_ACTIONS = {
+    "search", "read_page", "compute", "ask_user", "need_more_input", "finish", "run_task", "cancel_task", "handoff",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,8 @@ class Calls:
             yield (*where, key, extra), f"`{name}` takes no `{extra}`. {suggestion(extra, signature.takes or ())}"
 
     def _offer(self, where: Where, name: str, offer: Offer, audiences: Names) -> Mistakes:
+        if name in _BUILT_IN_ACTIONS:
+            yield where, f"The model already has an action called `{name}`. Give this call another name."
         variables = Variables({*ALWAYS, *offer.fields}, choices_of(offer.fields))
         yield from self.use(where, name, offer.fields, reading=True, key="fields")
         yield from field_mistakes((*where, "fields"), offer.fields, variables, self._desk.profile.currency)

@@ -69,7 +69,7 @@ async def act(turn: Turn, decision: Decision, heard: Heard, troubled: bool = Fal
 async def request(turn: Turn, wanted: Request, heard: Heard, afresh: bool = False) -> None:
     """Start a task or update its form, and queue any further ones."""
     session, task = turn.session, turn.task_named(wanted.task)
-    form = next((form for form in session.forms if form.task == task.name), None)
+    form = session.form_for(task.name)
     if form is None and not afresh and (waiting := session.awaiting_approval(task.name)):
         if not _amends(waiting, task, wanted):
             session.undecided = heard.text
@@ -85,10 +85,7 @@ async def request(turn: Turn, wanted: Request, heard: Heard, afresh: bool = Fals
     fill(form, task, wanted.answers)
 
     for place, later in enumerate(wanted.then, 1):
-        if not any(
-            other.task == later.task and later.values.items() <= other.values.items() for other in session.forms
-        ):
-            fill(new_form(turn, turn.task_named(later.task), behind=place), turn.task_named(later.task), later.answers)
+        _queue(turn, later, place)
     interrupts = form.state == State.INIT and task.fields and not wanted.answers
     if (wanted.then or interrupts) and len(session.forms) > 1:
         turn.notes.append(turn.words("one_at_a_time", title=turn.title(task.name)))
@@ -155,6 +152,14 @@ async def _pause(turn: Turn) -> None:
         await ask_again(turn)
     else:
         turn.say(turn.words("take_your_time"))
+
+
+def _queue(turn: Turn, wanted: Request, place: int) -> None:
+    """Start a form that waits its turn, unless one with these values is there already."""
+    same_task = (form for form in turn.session.forms if form.task == wanted.task)
+    if not any(wanted.values.items() <= form.values.items() for form in same_task):
+        task = turn.task_named(wanted.task)
+        fill(new_form(turn, task, behind=place), task, wanted.answers)
 
 
 def _amends(waiting: Form, task: Task, wanted: Request) -> bool:

@@ -2,7 +2,6 @@
 
 from engine.deciders import decisions
 from engine.deciders.decisions import Heard, Request
-from engine.forms.cards import label
 from engine.forms.filling import carry_on
 from engine.knowledge import Passage
 from engine.session import MAX_LINE_CHARS
@@ -41,7 +40,7 @@ def ask_what_was_meant(turn: Turn, doubt: decisions.AnswerOr, heard: Heard) -> N
             no = turn.option("resume", form.id, label=turn.words("button_not_my_answer"))
     turn.session.undecided = heard.text
     yes = turn.option("fill", form.id, (doubt.field, doubt.value), turn.words("button_my_answer"))
-    named = label(turn.task_named(form.task), doubt.field, turn.language)
+    named = turn.task_named(form.task).label_in(doubt.field, turn.language)
     turn.say(turn.words("is_that_your_answer", label=named), [yes, no])
 
 

@@ -69,6 +69,6 @@ def ask_for_person(turn: Turn) -> None:
 
 def show_help(turn: Turn) -> None:
     slash = "" if turn.place.channel == "slack" else "/"
-    offered = [name for name in COMMANDS[2:] if name != "human" or turn.desk.profile.teams]
-    lines = [f"{slash}{name}: {turn.words(f'help_{name}')}" for name in offered]
+    unlisted = ("start", "help") if turn.desk.profile.teams else ("start", "help", "human")
+    lines = [f"{slash}{name}: {turn.words(f'help_{name}')}" for name in COMMANDS if name not in unlisted]
     turn.say("\n".join([turn.words("help"), *lines]), menu(turn))

@@ -62,7 +62,7 @@ def _record(turn: Turn, burst: list[Said]) -> Heard | None:
     for ref, said in latest.items():
         earlier = next((line for line in session.history if line.ref == ref), None)
         if ref in new:
-            turn.remember(Line("person", said.text or _named(said), turn.day_of(said.at), ref))
+            turn.remember(Line("person", said.text or _files_in(said), turn.day_of(said.at), ref))
         elif earlier and said.text and earlier.text != clipped(said.text):
             replaces, earlier.text = earlier.text, clipped(said.text)
             turn.lines.append(Line("person", said.text))
@@ -88,7 +88,7 @@ def _acknowledge(turn: Turn, burst: list[Said], heard: Heard | None) -> None:
         ]
 
 
-def _named(said: Said) -> str:
+def _files_in(said: Said) -> str:
     return " ".join(f"[{file.kind}]" for file in said.files)
 
 
@@ -144,7 +144,7 @@ async def _about_language(turn: Turn, text: str, spoken: str | None) -> bool:
     if spoken is None or session.told_languages or session.form or turn.wording.says("human", text):
         return False
     session.told_languages = True  # once, since the guess may be wrong
-    names = ", ".join(Locale.parse(code.replace("-", "_")).display_name or code for code in offered)
+    names = ", ".join(Locale.parse(code).display_name or code for code in offered)
     turn.say(turn.words("other_language", languages=names), turn.ask_team())
     return True
 

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from tasks.basics import base_language
 from tasks.values.spelling import HAN, fold, normalise
 
 _SAMPLE_CHARS = 600
@@ -36,8 +37,8 @@ class _Words(NamedTuple):
 
 def detect(text: str, current: str, offered: Sequence[str]) -> str | None:
     """The language to speak now, which may be one that is not offered. None means that there is no telling."""
-    regional = {language.partition("_")[0]: language for language in (*offered, current)}  # "pt" for "pt_BR"
-    language = _detect(normalise(text[:_SAMPLE_CHARS]), current.partition("_")[0], list(regional))
+    regional = {base_language(language): language for language in (*offered, current)}  # "pt" for "pt_BR"
+    language = _detect(normalise(text[:_SAMPLE_CHARS]), base_language(current), list(regional))
     return language and regional.get(language, language)
 
 

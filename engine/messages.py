@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from engine.events import File, Place
 
+Rows = tuple[tuple[str, str], ...]  # a card's labels and values
+
 
 class Button(Struct, frozen=True, omit_defaults=True):
     id: str
@@ -23,7 +25,7 @@ class Content(Struct, frozen=True, omit_defaults=True):
 
     text: str = ""
     heading: str | None = None
-    rows: tuple[tuple[str, str], ...] = ()  # a card's labels and values
+    rows: Rows = ()
     sources: tuple[Source, ...] = ()
     buttons: tuple[Button, ...] = ()
     loud: bool = False  # also shown outside its thread

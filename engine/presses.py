@@ -11,9 +11,9 @@ from engine.commands import ask_for_person
 from engine.deciders.decisions import Heard, NoAnswer
 from engine.deciders.embedded import quote
 from engine.events import Pressed
-from engine.forms.cards import close, label, withdraw
+from engine.forms.cards import close, withdraw
 from engine.forms.filling import AMENDMENT, advance, bring_forward, fill
-from engine.messages import Whisper, conversation_of
+from engine.messages import conversation_of
 from engine.session import ByStaff, Doubt, Form, Intent, Line
 from engine.states import State
 from engine.turn import Turn
@@ -27,15 +27,9 @@ async def press(turn: Turn, pressed: Pressed, deciders: Deciders) -> None:
     session = turn.session
     intent = session.buttons.get(pressed.button)
     if intent is None:
-        is_theirs = conversation_of(pressed.button) == session.id or pressed.place.private
-        has_card = session.form and session.form.card
-        _whisper(turn, pressed, "not_yours" if not is_theirs else "button_replaced" if has_card else "button_stale")
-    elif intent.do == "spent":
-        _whisper(turn, pressed, "button_spent")
-    elif intent.do in get_args(ByStaff):
-        _whisper(turn, pressed, "not_your_own")
-    elif session.owner == "taken" and intent.do not in ("forget", "cancel"):
-        _whisper(turn, pressed, "with_staff")
+        turn.refuse(pressed, _why_unknown(turn, pressed), turn.language)
+    elif why := _why_not(turn, intent):
+        turn.refuse(pressed, why, turn.language)
     else:
         turn.log("press", do=intent.do)
         turn.remember(Line("person", _as_said(turn, pressed.button, intent), turn.today))
@@ -45,6 +39,21 @@ async def press(turn: Turn, pressed: Pressed, deciders: Deciders) -> None:
             await gate.consent(turn, form, form.card, pressed.person, "button")
         else:
             await follow(turn, intent, deciders)
+
+
+def _why_unknown(turn: Turn, pressed: Pressed) -> str:
+    session = turn.session
+    if conversation_of(pressed.button) != session.id and not pressed.place.private:
+        return "not_yours"
+    return "button_replaced" if session.form and session.form.card else "button_stale"
+
+
+def _why_not(turn: Turn, intent: Intent) -> str | None:
+    if intent.do == "spent":
+        return "button_spent"
+    if intent.do in get_args(ByStaff):
+        return "not_your_own"
+    return "with_staff" if turn.session.owner == "taken" and intent.do not in ("forget", "cancel") else None
 
 
 async def follow(turn: Turn, intent: Intent, deciders: Deciders) -> None:
@@ -113,10 +122,9 @@ def offer_changes(turn: Turn, form: Form) -> None:
     """Void the card, and ask what should be different."""
     withdraw(turn, form, "card_changing")
     task = turn.task_of(form)
-    fields = (
-        [turn.option("reask", form.id, name, label(task, name, turn.language)) for name in task.fields] if task else []
-    )
-    form.asked = None if fields or not task or not task.output_schema else AMENDMENT
+    labels = {name: task.label_in(name, turn.language) for name in task.fields} if task else {}
+    fields = [turn.option("reask", form.id, name, label) for name, label in labels.items()]
+    form.asked = AMENDMENT if task and task.output_schema else None
     turn.say(turn.words("what_to_change"), [*fields, turn.option("cancel", form.id)])
 
 
@@ -136,8 +144,3 @@ def _forget(turn: Turn, asked_at: datetime) -> None:
     else:
         turn.say(turn.words("forgotten"))
         turn.result.forget = True
-
-
-def _whisper(turn: Turn, pressed: Pressed, key: str) -> None:
-    turn.log("press_refused", by=pressed.person.id, why=key)
-    turn.result.messages.append(Whisper(pressed.place, pressed.person.id, turn.words(key), pressed.receipt))

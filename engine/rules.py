@@ -15,9 +15,8 @@ from engine.ports import Standing
 from engine.proposal import Approval, Proposal
 from engine.session import Doubt
 from tasks import expressions
-from tasks.basics import Text, in_language
 from tasks.desk import Desk
-from tasks.expressions import ExpressionError
+from tasks.expressions import ExpressionError, render_text
 from tasks.expressions.helpers import as_text
 from tasks.task import Field, LookUp, Rule, Task
 from tasks.values import Context, Value, accept, typed
@@ -59,10 +58,6 @@ class Ready:
 
 
 Verdict = NotFound | Refuse | Ask | HandTo | Ready
-
-
-def say(text: Text, variables: Mapping[str, Any]) -> str:
-    return expressions.render(in_language(text, variables["_language"]), variables)
 
 
 def for_templates(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -221,15 +216,15 @@ def _verdict(fired: list[Rule], sheet: _Sheet, to_ask: list[str]) -> Verdict:
     known = sheet.known
     for rule in fired:
         if rule.refuse:
-            return Refuse(say(rule.refuse, known))
+            return Refuse(render_text(rule.refuse, known))
     for rule in fired:
         if rule.ask_again:
-            return Ask(rule.ask_again, objection=say(rule.say, known) if rule.say else "")
+            return Ask(rule.ask_again, objection=render_text(rule.say, known) if rule.say else "")
     if to_ask:
         return Ask(to_ask[0], suggestion=sheet.missing[to_ask[0]])
     for rule in fired:
         if rule.hand_to:
-            return HandTo(rule.hand_to, _explained(rule, known), say(rule.say, known) if rule.say else None)
+            return HandTo(rule.hand_to, _explained(rule, known), render_text(rule.say, known) if rule.say else None)
     teams = dict.fromkeys(rule.needs_approval for rule in fired if rule.needs_approval)
     return Ready(sheet.values, known, tuple(_approval(team, fired, known) for team in teams))
 
@@ -237,7 +232,7 @@ def _verdict(fired: list[Rule], sheet: _Sheet, to_ask: list[str]) -> Verdict:
 def _approval(team: str, fired: list[Rule], known: dict[str, Any]) -> Approval:
     rules = [rule for rule in fired if rule.needs_approval == team]
     why = "; ".join(_explained(rule, known) for rule in rules if expressions.condition_names(rule.if_))
-    return Approval(team, why, " ".join(say(rule.say, known) for rule in rules if rule.say))
+    return Approval(team, why, " ".join(render_text(rule.say, known) for rule in rules if rule.say))
 
 
 def _explained(rule: Rule, known: dict[str, Any]) -> str:

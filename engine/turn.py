@@ -5,19 +5,18 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
 from typing import Any, Literal
-from zoneinfo import ZoneInfo
 
 from engine.documents import Extractor
-from engine.events import File, Person, Place
+from engine.events import File, Person, Place, Pressed
 from engine.knowledge import Scope
-from engine.messages import Button, Content, Post, Source, StaffPost, StaffThread, new_button_id, new_id
+from engine.messages import Button, Content, Post, Rows, Source, StaffPost, StaffThread, Whisper, new_button_id, new_id
 from engine.ports import Records, Standing, TurnResult
-from engine.rules import Rulebook, say
+from engine.rules import Rulebook
 from engine.session import ByPerson, ByStaff, Form, Intent, Line, Session
 from engine.states import On, move
 from engine.wording import Wording
 from tasks.desk import Desk
-from tasks.expressions import ExpressionError
+from tasks.expressions import ExpressionError, render_text
 from tasks.task import Task
 from tasks.values import Context
 
@@ -56,13 +55,13 @@ class Turn:
         return self.day_of(self.now)
 
     def day_of(self, moment: datetime) -> date:
-        return moment.astimezone(ZoneInfo(self.desk.profile.timezone)).date()
+        return self.desk.profile.day_of(moment)
 
     def context(self, day: date | None = None) -> Context:
-        return Context(day or self.today, self.desk.profile.currency, self.language)
+        return self.desk.profile.context(day or self.today, self.language)
 
     def staff_context(self) -> Context:
-        return Context(self.today, self.desk.profile.currency, self.desk.profile.languages[0])
+        return self.desk.profile.context(self.today)
 
     def variables(self) -> dict[str, Any]:
         return self.rulebook.variables(self.person, self.standing.account, self.now, self.language)
@@ -71,7 +70,7 @@ class Turn:
         return self.wording.sentence(self.language, key, **values)
 
     def staff_words(self, key: str, /, **values: object) -> str:
-        return self.wording.sentence(self.desk.profile.languages[0], key, **values)
+        return self.wording.sentence(self.desk.profile.language, key, **values)
 
     def title(self, task: str, language: str | None = None) -> str:
         return self.desk.tasks[task].title_in(language or self.language) if task in self.desk.tasks else task
@@ -83,14 +82,14 @@ class Turn:
 
     def task_named(self, name: str) -> Task:
         """The version that the person's form for it is under, or else the newest."""
-        form = next((form for form in self.session.forms if form.task == name), None)
+        form = self.session.form_for(name)
         return (form and self.task_of(form)) or self.desk.tasks[name]
 
     def desk_words(self, key: Literal["greeting", "how_to_link"]) -> str:
         """A text of desk.yaml, filled in. Empty if there is none, or if it needs what is not known of this person."""
         text = getattr(self.desk.profile, key)
         try:
-            return say(text, self.variables()) if text else ""
+            return render_text(text, self.variables()) if text else ""
         except ExpressionError as error:
             self.log("fault", task=key, reason=str(error))
             return ""
@@ -142,7 +141,7 @@ class Turn:
         options: Sequence[Option] = (),
         *,
         heading: str | None = None,
-        rows: tuple[tuple[str, str], ...] = (),
+        rows: Rows = (),
         sources: tuple[Source, ...] = (),
     ) -> Post:
         text = "\n".join(filter(None, [*self.notes, text]))
@@ -153,6 +152,12 @@ class Turn:
         self.session.last_post = post.id
         self.session.last_buttons = {button.label: button.id for button in post.content.buttons}
         return post
+
+    def refuse(self, pressed: Pressed, why: str, language: str) -> None:
+        """Tell only the presser why nothing happens. `why` is a wording key."""
+        self.log("press_refused", by=pressed.person.id, why=why)
+        text = self.wording.sentence(language, why)
+        self.result.messages.append(Whisper(pressed.place, pressed.person.id, text, pressed.receipt))
 
     def tell_staff(self, team: str, thread: str, content: Content, files: Sequence[File] = ()) -> StaffPost:
         """Post in a thread at the team's desk, or at the first team's if that one has since been removed."""

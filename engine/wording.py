@@ -67,9 +67,8 @@ class Wording:
             return None
         whole = next((kind for kind in kinds if self.says_only(kind, text)), None)
         clauses = [each for each in _CLAUSE_END.split(text) if self._phrases["filler"].sub("", simplify(each)).strip()]
-        if whole or not all(
-            any(self.says_only(kind, each) for kind in (*kinds, "acknowledgement")) for each in clauses
-        ):
+        allowed: tuple[Phrase, ...] = (*kinds, "acknowledgement")
+        if whole or not all(any(self.says_only(kind, each) for kind in allowed) for each in clauses):
             return whole
         return next((kind for kind in kinds if self.says(kind, text)), None)
 

@@ -95,3 +95,8 @@ def in_language(text: Text, language: str) -> str:
     if isinstance(text, str):
         return text
     return text.get(language) or text.get(base_language(language)) or next(iter(text.values()))
+
+
+def translations(text: Text | None) -> list[str]:
+    """The text in each language that it is written in."""
+    return [] if text is None else [text] if isinstance(text, str) else list(text.values())

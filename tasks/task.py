@@ -10,6 +10,7 @@ from pydantic import Field as Key
 from tasks.basics import Condition, Section, Span, Text, Tree, in_language
 
 FieldType = Literal["text", "code", "choice", "yes_no", "integer", "number", "money", "date", "email", "file"]
+NUMERIC = ("integer", "number", "money")
 EFFECTS = ("refuse", "ask_again", "hand_to", "needs_approval")
 
 
@@ -96,6 +97,10 @@ class Task(Section):
         return bool(self.output_schema or self.fields)
 
     @property
+    def reads_owned_data(self) -> bool:
+        return any(each.owned_if for each in self.look_up.values())
+
+    @property
     def value_names(self) -> list[str]:
         """Its fields, or the properties of its schema."""
         properties = (self.output_schema or {}).get("properties")
@@ -103,3 +108,6 @@ class Task(Section):
 
     def title_in(self, language: str) -> str:
         return in_language(self.title or self.name.replace("_", " ").capitalize(), language)
+
+    def label_in(self, field: str, language: str) -> str:
+        return in_language(self.fields[field].label or field.replace("_", " ").capitalize(), language)

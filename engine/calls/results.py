@@ -8,6 +8,7 @@ from engine.calls.request import Request
 from engine.calls.variables import for_url
 from engine.outcomes import Done, Unknown
 from tasks import jsonio
+from tasks.basics import translations
 from tasks.calls import Call, Step
 from tasks.expressions import ExpressionError, fill
 from tasks.expressions.expression import parse_template
@@ -44,8 +45,7 @@ def quoted_by(tasks: Iterable[Task], call: str) -> frozenset[str]:
     keys: set[str] = set()
     for task in tasks:
         if task.action and task.action.call == call:
-            done = task.action.done or ""
-            for text in [done] if isinstance(done, str) else done.values():
+            for text in translations(task.action.done):
                 paths = () if _MAY_BE_ABSENT.search(text) else parse_template(text).paths
                 keys.update(path.split(".")[1] for path in paths if path.startswith("result."))
     return frozenset(key for key in keys if key != "link" and not key.isdecimal())

@@ -13,9 +13,9 @@ from engine.knowledge import Knowledge, Passage, Triage
 from engine.knowledge.cues import CLAUSE_END, asks, key_words, leaning, negates
 from engine.session import Form
 from engine.turn import Turn
+from tasks.basics import translations
 from tasks.task import Field, Task
 from tasks.values import Reading, Value, exactly, find, telling
-from tasks.values.choices import spellings
 
 ENOUGH_VALUES = 2  # a message with this many of the likeliest task's values, codes aside, is meant for it
 MAX_CLAUSES = 6
@@ -30,7 +30,7 @@ def quote(passage: Passage) -> Reply:
 async def meaning_of(knowledge: Knowledge, field: Field, text: str) -> Reading | None:
     """The option of a choice field that the text clearly means, or else the only one that a clause of it does."""
     options = {
-        key: [telling(way) or way for way in (*spellings(label), *field.synonyms.get(key, []))]
+        key: [telling(way) or way for way in (*translations(label), *field.synonyms.get(key, []))]
         for key, label in field.options.items()
     }
     clauses = [clause for clause in CLAUSE_END.split(text) if clause.strip()]

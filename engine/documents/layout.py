@@ -8,13 +8,14 @@ from babel.numbers import format_decimal
 
 from engine.documents.reading import schema_of
 from engine.documents.shapes import Record, Shape, is_empty
+from engine.messages import Rows
 from tasks.task import Task
 from tasks.values import show_date
 
 NOT_GIVEN = "—"
 
 
-def lay_out(task: Task, data: Record, language: str = "en") -> tuple[tuple[str, str], ...]:
+def lay_out(task: Task, data: Record, language: str = "en") -> Rows:
     """Every value is shown, since a card must show all that it would send."""
     shape = Shape.of(schema_of(task))
     return tuple(

@@ -12,7 +12,7 @@ from engine.documents.shapes import Leaf, Record, Shape, completed, for_the_mode
 from engine.model import Schema
 from tasks import jsonio, values
 from tasks.basics import in_language
-from tasks.task import Field, Task
+from tasks.task import NUMERIC, Field, Task
 
 CODE_LETTERS = 3  # `USD` is a true reading of `$`, so a value this short is never taken for a copy
 
@@ -164,4 +164,4 @@ def _field_value(name: str, field: Field, given: Any, evidence: Evidence) -> Any
 
 def _is_written(field: Field, stored: values.Stored, evidence: Evidence) -> bool:
     """The chat's reader passes over figures such as `$40/unit` and `20-30`, which a model can read."""
-    return field.type in ("money", "number", "integer") and evidence.has_figure(Decimal(stored))
+    return field.type in NUMERIC and evidence.has_figure(Decimal(stored))

@@ -11,8 +11,8 @@ from engine.documents.phrases import pattern
 from engine.documents.shapes import Record
 from engine.knowledge import Knowledge
 from tasks import values
+from tasks.basics import translations
 from tasks.task import Field, Task
-from tasks.values.choices import spellings
 from tasks.values.reading import UNREADABLE
 
 
@@ -30,7 +30,7 @@ async def spot(task: Task, evidence: Evidence, knowledge: Knowledge | None) -> R
             if field.type == "text" or isinstance(found[name], values.Invalid):
                 del found[name]
         elif knowledge and field.options and found.get(name, UNREADABLE) == UNREADABLE:
-            ways = {key: [*spellings(label), *field.synonyms.get(key, [])] for key, label in field.options.items()}
+            ways = {key: [*translations(label), *field.synonyms.get(key, [])] for key, label in field.options.items()}
             if meant := await knowledge.closest(labelled.get(name, text), ways):
                 found[name] = values.Value(meant)
 
@@ -59,7 +59,7 @@ def labelled_lines(task: Task, text: str) -> dict[str, str]:
     """The words after each field's name or label, on lines such as `Note: dented`."""
     lines = {}
     for name, field in task.fields.items():
-        labels = "|".join(map(re.escape, (name, name.replace("_", " "), *spellings(field.label or name))))
+        labels = "|".join(map(re.escape, (name, name.replace("_", " "), *translations(field.label or name))))
         line = re.search(rf"^[ \t*•-]*(?:{labels})[ \t*]*[:：][ \t*]*(\S.*)$", text, re.IGNORECASE | re.MULTILINE)
         if line and field.type != "file":
             lines[name] = line[1].strip()

@@ -7,31 +7,24 @@ from typing import Any
 from msgspec.structs import replace
 
 from engine.documents import lay_out
-from engine.messages import Content, Rewrite
+from engine.messages import Content, Rewrite, Rows
 from engine.proposal import Proposal
 from engine.rules import Ready
 from engine.session import Card, Form, Line
 from engine.states import On, State
 from engine.turn import Turn
 from tasks import expressions
-from tasks.basics import in_language
 from tasks.task import Action, Task
 from tasks.values import Context, show
 
 TITLE_CHARS = 120
-
-Rows = tuple[tuple[str, str], ...]
-
-
-def label(task: Task, name: str, language: str) -> str:
-    return in_language(task.fields[name].label or name.replace("_", " ").capitalize(), language)
 
 
 def rows_of(task: Task, values: Mapping[str, Any], context: Context) -> Rows:
     if task.output_schema:
         return lay_out(task, dict(values), context.language) if values else ()
     return tuple(
-        (label(task, name, context.language), "—" if values[name] is None else show(field, values[name], context))
+        (task.label_in(name, context.language), "—" if values[name] is None else show(field, values[name], context))
         for name, field in task.fields.items()
         if name in values
     )

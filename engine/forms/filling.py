@@ -8,12 +8,12 @@ from engine.calls import CallFailed
 from engine.forms.cards import close, is_void, propose, withdraw
 from engine.forms.questions import MAX_ASKS, ask
 from engine.messages import new_id
-from engine.rules import Ask, HandTo, NotFound, Ready, Refuse, say
+from engine.rules import Ask, HandTo, NotFound, Ready, Refuse
 from engine.session import MAX_FORMS, Doubt, Form
 from engine.staff.cases import hand_off
 from engine.states import On, State
 from engine.turn import Turn
-from tasks.expressions import ExpressionError
+from tasks.expressions import ExpressionError, render_text
 from tasks.task import Task
 from tasks.values import Ambiguous, Invalid, Reading, Value, accept, show
 
@@ -37,9 +37,8 @@ def new_form(turn: Turn, task: Task, behind: int = 0) -> Form:
 
 
 def bring_forward(turn: Turn, form: Form) -> None:
-    session = turn.session
-    session.confirmed = [other for other in session.confirmed if other is not form]
-    session.forms = [form, *(other for other in session.forms if other is not form)]
+    turn.session.remove(form)
+    turn.session.forms.insert(0, form)
 
 
 def fill(form: Form, task: Task, answers: Answers) -> None:
@@ -63,7 +62,7 @@ def fill(form: Form, task: Task, answers: Answers) -> None:
 
 
 async def advance(turn: Turn, patient: bool = False) -> None:
-    """Take the open form as far as it can go. `patient` holds it against nobody that a question is still open."""
+    """Take the open form as far as it can go. With `patient`, asking again counts as no strike."""
     form = turn.session.form
     if form is None:
         return
@@ -100,9 +99,8 @@ async def carry_on(turn: Turn) -> None:
         return
     if form.card:
         form.card.button_only = True
-    turn.notes.append(
-        turn.words("next_form" if form.state == State.INIT else "back_to_form", title=turn.title(form.task))
-    )
+    note = "next_form" if form.state == State.INIT else "back_to_form"
+    turn.notes.append(turn.words(note, title=turn.title(form.task)))
     await advance(turn, patient=True)
 
 
@@ -116,7 +114,7 @@ def offer_to_resume(turn: Turn, form: Form) -> None:
 
 def _held_up(turn: Turn, form: Form, task: Task) -> bool:
     """Whether something about the person or the place stops the task, in which case they are told."""
-    if not turn.place.private and any(each.owned_if for each in task.look_up.values()):
+    if not turn.place.private and task.reads_owned_data:
         close(turn, form, "not_private")
         turn.say(turn.words("private_only"))
     elif task.name in turn.standing.unsettled:
@@ -189,7 +187,7 @@ def _not_found(turn: Turn, form: Form, task: Task, miss: NotFound) -> None:
     names = [name for name in miss.fields if name in task.fields and form.values[name] is not None]
     shown = ", ".join(show(task.fields[name], form.values[name], turn.context()) for name in names)
     if miss.look_up.not_found:
-        text = say(miss.look_up.not_found, miss.variables)
+        text = render_text(miss.look_up.not_found, miss.variables)
     else:
         key = "not_found" if miss.look_up.public else "not_found_on_account"
         text = turn.words(key, what=shown) if names else turn.words("nothing_found")
@@ -211,12 +209,12 @@ def _not_found(turn: Turn, form: Form, task: Task, miss: NotFound) -> None:
 
 
 def _complete(turn: Turn, form: Form, task: Task, ready: Ready) -> None:
-    if any(each.owned_if for each in task.look_up.values()):
+    if task.reads_owned_data:
         turn.session.misses = 0
     if task.action:
         propose(turn, form, task, task.action, ready)
         return
-    reply = say(task.reply, ready.variables) if task.reply else ""
+    reply = render_text(task.reply, ready.variables) if task.reply else ""
     if task.hand_to:
         turn.notes.append(reply)
         hand_off(turn, task.description, [form], task.hand_to, task.urgent)

@@ -1,6 +1,5 @@
 """Asking for a field, and never in the same words three times."""
 
-from engine.forms.cards import label
 from engine.rules import Ask
 from engine.session import Form
 from engine.turn import Option, Turn
@@ -19,7 +18,7 @@ def ask(turn: Turn, form: Form, task: Task, need: Ask) -> None:
     form.asks = form.asks + 1 if form.asked == name else 1
     form.asked = name
     turn.log("asked", field=name)
-    named = label(task, name, turn.language)
+    named = task.label_in(name, turn.language)
     question = in_language(field.ask, turn.language) if field.ask else turn.words("ask_field", label=named)
     hint = in_language(field.hint, turn.language) if field.hint else None
     doubt = form.doubts.get(name)

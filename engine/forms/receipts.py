@@ -9,14 +9,14 @@ from engine.forms.cards import close, end_review, stamp, tell_reviewers
 from engine.forms.filling import advance, carry_on, new_form
 from engine.messages import Content
 from engine.outcomes import Done, Failed, Objection, Unknown
-from engine.rules import for_templates, say
+from engine.rules import for_templates
 from engine.session import MAX_RECEIPTS, Card, Form, Receipt
 from engine.staff.cases import hand_off
 from engine.staff.dossier import field_rows, labelled, requests_so_far, staff_title, who_rows
 from engine.staff.reviews import ask_approval, ask_outcome
 from engine.states import On, State
 from engine.turn import Turn
-from tasks.expressions import ExpressionError
+from tasks.expressions import ExpressionError, render_text
 
 
 async def settle(turn: Turn, event: Settled) -> None:
@@ -93,8 +93,8 @@ def _receipt(turn: Turn, form: Form, card: Card, result: Any, language: str) -> 
         return turn.wording.sentence(language, "went_through")
     if task is None or task.action is None or task.action.done is None:
         return turn.wording.sentence(language, "plain_receipt")
-    values = for_templates(task, card.proposal.values)
-    return say(task.action.done, turn.variables() | values | card.looked_up | {"result": result, "_language": language})
+    scope = turn.variables() | for_templates(task, card.proposal.values) | card.looked_up
+    return render_text(task.action.done, scope | {"result": result, "_language": language})
 
 
 def _pass_on_files(turn: Turn, form: Form, card: Card, receipt: str) -> None:

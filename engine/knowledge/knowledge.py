@@ -19,6 +19,7 @@ from engine.knowledge.likeness import clearly_meant, groups
 from engine.knowledge.router import Ranking, Router, Samples
 from engine.knowledge.triage import Triage, decide
 from engine.knowledge.words import is_unspaced
+from tasks.basics import translations
 from tasks.desk import Desk
 from tasks.task import Task
 
@@ -61,9 +62,7 @@ def _code_names(task: Task) -> list[tuple[str, str]]:
         (field.pattern, label.lower())
         for name, field in task.fields.items()
         if field.type == "code" and field.pattern
-        for label in (
-            field.label.values() if isinstance(field.label, dict) else [field.label or name.replace("_", " ")]
-        )
+        for label in translations(field.label or name.replace("_", " "))
     ]
 
 
@@ -149,7 +148,7 @@ class Knowledge:
         self._embedder.close()
 
     def _with_codes_named(self, gist: str, scope: Scope) -> list[str]:
-        """ "Where is A-1002?" says little until it is read as "Where is order?", by the label of the code's field."""
+        """Alone, "Where is A-1002?" says little: it is read as "Where is order?", by the label of the code's field."""
         code = cues.CODE.search(gist)
         if code is None or not (cues.asks(gist) or cues.leaning(cues.without_codes(gist)) > 0):
             return []

@@ -18,6 +18,7 @@ from engine.knowledge.embeddings import Embedder
 from engine.knowledge.likeness import Likeness
 from engine.knowledge.survey import background
 from engine.knowledge.words import Terms, WordIndex, is_unspaced, terms
+from tasks.basics import translations
 from tasks.task import Task
 
 SHARPNESS = 2.0  # how much more a close example counts than a loose one
@@ -53,8 +54,12 @@ class Samples:
 
 def _samples(name: str, task: Task) -> list[tuple[str | None, str]]:
     purpose, excluded = cues.split_description(task.description)
-    titles = list(task.title.values()) if isinstance(task.title, dict) else [task.title or ""]
-    texts = [re.sub(r"[_-]+", " ", name), purpose, *titles, *(example.input for example in task.examples)]
+    texts = [
+        re.sub(r"[_-]+", " ", name),
+        purpose,
+        *translations(task.title),
+        *(example.input for example in task.examples),
+    ]
     unique = {text.casefold().rstrip("."): text.strip()[: cues.MAX_CHARS] for text in texts if text.strip()}
     return [*((name, text) for text in unique.values()), *((None, text) for text in excluded)]
 

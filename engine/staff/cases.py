@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.events import Person
-from engine.forms.cards import Rows, close, end_review, transcript
-from engine.messages import Button, Content, Rewrite, new_id
+from engine.forms.cards import close, end_review, transcript
+from engine.messages import Button, Content, Rewrite, Rows, new_id
 from engine.session import ByStaff, Case, Chase, Form, Line, clipped
 from engine.staff.chasing import lapse_time, remind, start_chase, when_back
 from engine.staff.dossier import field_rows, labelled, last_answer, requests_so_far, staff_title, summary, who_rows

@@ -3,7 +3,8 @@
 from babel import Locale
 
 from engine.consent import is_plain_yes
-from engine.forms.cards import Rows, hanging, rows_of
+from engine.forms.cards import hanging, rows_of
+from engine.messages import Rows
 from engine.session import Form
 from engine.states import State
 from engine.turn import Turn

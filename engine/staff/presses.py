@@ -5,15 +5,16 @@ from typing import get_args
 
 from engine import gate
 from engine.events import Event, Pressed, StaffPressed, StaffSaid
-from engine.messages import Whisper
 from engine.session import ByStaff, Case, Form, Session
 from engine.staff import cases
 from engine.turn import Turn
 
 
 def take_first(session: Session, events: Sequence[Event]) -> Sequence[Event]:
-    """Take overtakes the person's messages, so that the bot never talks over staff. What staff said before it is
-    left out, or it would now count as the taker's answer."""
+    """Take overtakes the person's messages, so that the bot never talks over staff.
+
+    What staff said before it is left out, or it would now count as the taker's answer.
+    """
     for index, event in enumerate(events if session.owner != "taken" else ()):
         if isinstance(event, StaffPressed) and not event.pressed.person.outsider:
             intent = session.buttons.get(event.pressed.button)
@@ -25,8 +26,7 @@ def take_first(session: Session, events: Sequence[Event]) -> Sequence[Event]:
 
 def staff_press(turn: Turn, pressed: Pressed) -> None:
     if why := _obey(turn, pressed):
-        turn.log("press_refused", by=pressed.person.id, why=why)
-        turn.result.messages.append(Whisper(pressed.place, pressed.person.id, turn.staff_words(why), pressed.receipt))
+        turn.refuse(pressed, why, turn.desk.profile.language)
 
 
 def _obey(turn: Turn, pressed: Pressed) -> str | None:

@@ -10,12 +10,23 @@ from typing import Any, TypeAlias
 
 from babel.numbers import format_decimal
 
-from tasks.basics import Tree
+from tasks.basics import Text, Tree, in_language
 from tasks.expressions.expression import Expression, ExpressionError, parse_condition, parse_template
 from tasks.expressions.helpers import as_text
 from tasks.values import show_date
 
-__all__ = ["ExpressionError", "Scope", "condition_names", "fill", "holds", "is_template", "names", "paths", "render"]
+__all__ = [
+    "ExpressionError",
+    "Scope",
+    "condition_names",
+    "fill",
+    "holds",
+    "is_template",
+    "names",
+    "paths",
+    "render",
+    "render_text",
+]
 
 Scope: TypeAlias = Mapping[str, Any]
 
@@ -47,6 +58,11 @@ def render(template: str, scope: Scope) -> str:
     if not is_template(template):
         return template
     return parse_template(template).text(scope, lambda value: _for_people(value, scope.get("_language", "en")))
+
+
+def render_text(text: Text, scope: Scope) -> str:
+    """The same for a text that may have translations."""
+    return render(in_language(text, scope["_language"]), scope)
 
 
 def names(tree: Tree) -> frozenset[str]:

@@ -74,7 +74,7 @@ class Tighten(NodeTransformer):
 
     def visit_Compare(self, node: nodes.Compare) -> nodes.Node:
         sides = [self.visit(side) for side in (node.expr, *(operand.expr for operand in node.ops))]
-        answer: nodes.Expr | None = None
+        answer: nodes.Expr | None = None  # `a < b < c` is `a < b and b < c`
         for (left, right), operand in zip(pairwise(sides), node.ops, strict=True):
             link = _filter("_compare", left, nodes.Const(operand.op), right)
             answer = nodes.And(answer, link) if answer else link

@@ -3,7 +3,7 @@
 from tasks.values.choices import position, telling
 from tasks.values.corrections import amended
 from tasks.values.display import json_schema, show, show_date, show_money, typed
-from tasks.values.fields import MAX_TEXT_CHARS, accept, exactly, read, resolve_date, traces
+from tasks.values.fields import MAX_TEXT_CHARS, accept, exactly, read, traces
 from tasks.values.forms import find
 from tasks.values.reading import Ambiguous, Context, Invalid, Reading, Stored, Value
 
@@ -22,7 +22,6 @@ __all__ = [
     "json_schema",
     "position",
     "read",
-    "resolve_date",
     "show",
     "show_date",
     "show_money",

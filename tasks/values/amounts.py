@@ -7,8 +7,8 @@ from functools import cache
 
 from babel.numbers import get_currency_precision, get_group_symbol
 
+from tasks.basics import translations
 from tasks.task import Field
-from tasks.values.choices import spellings
 from tasks.values.message import Message, scan
 from tasks.values.quantities import Quantity, quantities
 from tasks.values.reading import UNREADABLE, Context, Evidence, Invalid, Mention, Reading, Value, either
@@ -23,11 +23,8 @@ def mentions(field: Field, message: Message, context: Context) -> Iterator[Menti
         if (evidence := _evidence(field, quantity, message, context)) is None:
             continue
         numbers = quantity.numbers
-        if (
-            len(numbers) > 1
-            and "," in message.text[quantity.start : quantity.end]
-            and _groups_by_comma(context.language)
-        ):
+        has_comma = "," in message.text[quantity.start : quantity.end]
+        if len(numbers) > 1 and has_comma and _groups_by_comma(context.language):
             numbers = numbers[:1]
         if field.type == "money" and quantity.currencies is not None and context.currency not in quantity.currencies:
             reading: Reading = Invalid("foreign_currency")
@@ -65,7 +62,9 @@ def _evidence(field: Field, quantity: Quantity, message: Message, context: Conte
     if words == "once" and context.language != "es":  # eleven, in Spanish
         return None
     if quantity.use == "naming":  # "size 42" is a value only for a field called that
-        own = field.type != "money" and any(quantity.follows in scan(label).folded for label in spellings(field.label))
+        own = field.type != "money" and any(
+            quantity.follows in scan(label).folded for label in translations(field.label)
+        )
         return Evidence.SURE if own else None
     if field.type != "money":
         return {"cued": Evidence.SURE, "bare": Evidence.LIKELY, "counting": Evidence.FAINT}[quantity.use]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from tasks.basics import Text
+from tasks.basics import Text, translations
 from tasks.task import Field
 from tasks.values.lexicon import PIECE, lexicon
 from tasks.values.message import Message, scan
@@ -55,7 +55,7 @@ def mentions(field: Field, message: Message, context: Context) -> Iterator[Menti
 
 def by_position(field: Field, message: Message) -> Value | None:
     """The option meant by `2`, `the second one` or `第二个`, unless the options are numbers themselves."""
-    if any(text[:1].isdigit() for label in field.options.values() for text in spellings(label)):
+    if any(text[:1].isdigit() for label in field.options.values() for text in translations(label)):
         return None
     place = position(message.text, len(field.options))
     return Value(list(field.options)[place - 1]) if place else None
@@ -78,10 +78,6 @@ def answer_mentions(field: Field, message: Message, context: Context) -> Iterato
         opens = "answer" in token.roles and message.has(index - 1, *_CLAUSE_EDGES)
         if opens and message.has(index + 1, *_CLAUSE_EDGES) and message.at(index + 1).text != "?":
             yield Mention(token.start, token.end, Value(bool(token.roles["answer"])), Evidence.LIKELY)
-
-
-def spellings(text: Text | None) -> list[str]:
-    return [] if text is None else [text] if isinstance(text, str) else list(text.values())
 
 
 @lru_cache(maxsize=16)
@@ -116,7 +112,7 @@ def _is_long(word: str) -> bool:
 
 
 def _texts(field: Field, key: str, label: Text) -> list[str]:
-    return [key, *spellings(label), *field.synonyms.get(key, ())]
+    return [key, *translations(label), *field.synonyms.get(key, ())]
 
 
 @lru_cache(maxsize=1024)

@@ -113,12 +113,8 @@ def _ends(field: Field, message: Message, words: list[re.Match[str]], first: int
         gap = message.text[ends[-1] : word.start()]
         if not _GAP.fullmatch(gap) or (field.pattern is None and " " in gap):
             break
-        if (
-            " " in gap
-            and word[0].isalpha()
-            and not word[0].isupper()
-            and not message.is_all(words[first].start(), word.end())
-        ):
+        is_prose = " " in gap and word[0].isalpha() and not word[0].isupper()
+        if is_prose and not message.is_all(words[first].start(), word.end()):
             break
         ends.append(word.end())
     return ends

@@ -205,13 +205,11 @@ def _evidence(message: Message, first: int, last: int, parts: Meanings) -> Evide
 def _evidence_for_lone_day(message: Message, first: int, last: int) -> Evidence | None:
     """`on the 5th` is a date; `the 5th time` and `5` are not."""
     has = message.has
-    if not (
-        has(last + 1, "stop", "follower", "or", "shift", "in") or (first < last and not message.at(last).text.isascii())
-    ):
+    has_ending = first < last  # `5th`, `5号`
+    is_chinese = has_ending and not message.at(last).text.isascii()
+    if not (is_chinese or has(last + 1, "stop", "follower", "or", "shift", "in")):
         return None
-    ordinal = first < last or not has(first, "number")
-    if (ordinal and has(first - 1, "on_the")) or (
-        first < last and has(first - 1, "link") and message.at(last).text.isascii()
-    ):
+    is_ordinal = has_ending or not has(first, "number")
+    if (is_ordinal and has(first - 1, "on_the")) or (has_ending and not is_chinese and has(first - 1, "link")):
         return Evidence.SURE
-    return Evidence.LIKELY if first < last or has(first - 1, "on_the") else None
+    return Evidence.LIKELY if has_ending or has(first - 1, "on_the") else None

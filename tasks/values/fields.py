@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 
-from tasks.task import Field
+from tasks.task import NUMERIC, Field
 from tasks.values import amounts, choices, codes, dates
 from tasks.values.corrections import standing
 from tasks.values.display import typed
@@ -27,7 +27,6 @@ from tasks.values.spelling import normalise
 
 MAX_TEXT_CHARS = 4000
 
-NUMERIC = ("money", "integer", "number")
 _READERS: dict[str, Callable[[Field, Message, Context], Iterator[Mention]]] = {
     "code": codes.mentions,
     "email": codes.email_mentions,
@@ -37,7 +36,6 @@ _READERS: dict[str, Callable[[Field, Message, Context], Iterator[Mention]]] = {
     **dict.fromkeys(NUMERIC, amounts.mentions),
 }
 _PLAIN_DECIMAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_ANY_DATE = Field(type="date")
 
 
 def read(field: Field, words: str, context: Context) -> Reading:
@@ -87,12 +85,6 @@ def traces(field: Field, stored: Stored, said: Sequence[tuple[str, Context]]) ->
         if value in mention.face_values or any(value == typed(field, one) for one in candidates(mention.reading))
     ]
     return min(readings, key=lambda reading: (Value, Ambiguous, Invalid).index(type(reading)), default=None)
-
-
-def resolve_date(words: str, today: date) -> date | None:
-    """The day that the words name, if they name just one."""
-    reading = read(_ANY_DATE, words, Context(today, currency="", language="en"))
-    return date.fromisoformat(str(reading.stored)) if isinstance(reading, Value) else None
 
 
 def mentions(field: Field, message: Message, context: Context) -> list[Mention]:

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from operator import attrgetter
 
+from tasks.basics import translations
 from tasks.task import Field
-from tasks.values.choices import by_position, spellings, words
+from tasks.values.choices import by_position, words
 from tasks.values.fields import mentions, settle
 from tasks.values.message import Message, scan
 from tasks.values.reading import Context, Evidence, Invalid, Mention, Reading
@@ -84,7 +85,7 @@ def _owner(
 
 def _is_named(name: str, field: Field, mention: Mention, message: Message) -> bool:
     """Whether the field's label comes just before the value, or just after a count or date: `3 seats`, `3号入住`."""
-    stems = _stems((name, *spellings(field.label)))
+    stems = _stems((name, *translations(field.label)))
     said = words(message)
     first, after = (bisect_left(said, place, key=attrgetter("start")) for place in (mention.start, mention.end))
     if field.type in ("integer", "number", "date"):

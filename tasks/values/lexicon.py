@@ -11,6 +11,7 @@ from babel import Locale
 from babel.core import get_global
 from babel.numbers import get_currency_name
 
+from tasks.basics import base_language
 from tasks.values.spelling import HAN, fold, normalise, phrases, word_files
 
 Meanings: TypeAlias = dict[str, Any]
@@ -63,9 +64,8 @@ def lexicon() -> Lexicon:
 
 def yes_or_no(answer: bool, language: str) -> str:
     """The first word listed for that answer."""
-    return str(
-        _files().get(language.partition("_")[0], _files()["en"])["answer"][str(int(answer))].split("|")[0].strip()
-    )
+    answers = _files().get(base_language(language), _files()["en"])["answer"]
+    return str(answers["1" if answer else "0"].split("|")[0].strip())
 
 
 def _entries() -> Iterator[tuple[str, str, Any]]:

@@ -9,18 +9,17 @@ from tasks.expressions import is_template
 from tasks.loader.checks.names import Variables, fixed_text_mistakes, variable_name_mistakes
 from tasks.loader.yaml_file import Mistakes
 from tasks.problems import suggestion
-from tasks.task import Field
+from tasks.task import NUMERIC, Field
 from tasks.trees import Where
 from tasks.values import Context, Invalid, accept
 
-_NUMBERS = ("integer", "number", "money")
 _ONLY_FOR = {
     "pattern": ("code", "text"),
     "options": ("choice",),
     "synonyms": ("choice",),
     "when": ("date",),
-    "min": _NUMBERS,
-    "max": _NUMBERS,
+    "min": NUMERIC,
+    "max": NUMERIC,
 }
 
 

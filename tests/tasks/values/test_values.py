@@ -20,7 +20,6 @@ from tasks.values import (
     find,
     json_schema,
     read,
-    resolve_date,
     show,
     traces,
     typed,
@@ -153,14 +152,6 @@ def test_an_unclear_date_gets_a_question():
 def test_when_settles_a_weekday_or_year():
     assert_reads(PAST, {"Friday | the 5th": "2027-03-05", "14 Nov": "2026-11-14", "tomorrow": Invalid("not_past")})
     assert_reads(FUTURE, {"Friday": "2027-03-12", "5 Jan": "2028-01-05", "ayer": Invalid("not_future")})
-
-
-def test_a_document_date_is_resolved_only_when_it_is_clear():
-    assert [resolve_date(words, WEDNESDAY) for words in ("tomorrow", "03/02", "soon")] == [
-        date(2027, 3, 11),
-        None,
-        None,
-    ]
 
 
 def test_a_code_is_spelt_as_its_pattern_has_it():

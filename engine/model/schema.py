@@ -2,80 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
-from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 import msgspec
-from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
+from jsonschema import ValidationError
 from jsonschema.exceptions import best_match
-from referencing import Registry
 from referencing.exceptions import Unresolvable
 
 from engine.model.prompt_text import cut
 from engine.model.wording import WORDING
 from tasks import jsonio
+from tasks.validation import validator_for
 
 PROBLEMS_SHOWN = 5
 LONGEST_REPETITION = 500  # that llama.cpp is asked to put in a grammar
-
-# The library takes a lone "@" for an email address, and without further packages it lets the others pass unchecked.
-_SHAPES = {
-    "email": r"[^\s@<>(),;:]{1,64}@(?:[\w-]{1,63}\.)+[\w-]{2,63}",
-    "hostname": r"(?ai)(?=.{1,253}$)(?:(?!-)[a-z0-9-]{1,63}(?<!-)(?:\.|$))+",
-    "duration": r"(?a)P(?:\d+W|(?=.)(?:\d+Y)?(?:\d+M)?(?:\d+D)?(?:T(?=.)(?:\d+H)?(?:\d+M)?(?:\d+S)?)?)",
-}
-
-
-def _is_integer(_: object, value: object) -> bool:
-    return value == value.to_integral_value() if isinstance(value, Decimal) else type(value) is int
-
-
-def _multiple_of(validator: Any, step: Any, value: Any, _: object) -> Iterator[ValidationError]:
-    # Fractions, because a Decimal's remainder fails past 28 digits.
-    if validator.is_type(value, "number") and Fraction(str(value)) % Fraction(step):
-        yield ValidationError(f"is not a multiple of {step}")
-
-
-def _pattern(validator: Any, pattern: Any, value: Any, _: object) -> Iterator[ValidationError]:
-    # As JSON Schema means it. To Python, \d is any script's digit and $ allows a line break after it.
-    if isinstance(value, str) and not re.search(re.sub(r"(?<!\\)\$$", r"\\Z", pattern), value, re.ASCII):
-        yield ValidationError(f"does not match {pattern}")
-
-
-def _has_shape(shape: re.Pattern[str], value: object) -> bool:
-    return not isinstance(value, str) or bool(shape.fullmatch(value))
-
-
-def _formats() -> FormatChecker:
-    formats = FormatChecker(())
-    formats.checkers.update(Draft202012Validator.FORMAT_CHECKER.checkers)
-    for name, pattern in _SHAPES.items():
-        formats.checks(name)(partial(_has_shape, re.compile(pattern)))
-    return formats
-
-
-_FORMATS = _formats()
-_Validator = validators.extend(  # type: ignore[no-untyped-call]
-    Draft202012Validator,
-    validators={"multipleOf": _multiple_of, "pattern": _pattern},
-    type_checker=Draft202012Validator.TYPE_CHECKER.redefine("integer", _is_integer),
-)
 
 
 class Schema:
     """`wire` is what servers get for constrained decoding, where that differs from what is validated."""
 
     def __init__(self, json_schema: dict[str, Any], name: str, wire: dict[str, Any] | None = None) -> None:
-        # Through JSON, so that a float in the schema becomes a Decimal like the values that it meets.
-        self.json_schema: dict[str, Any] = jsonio.loads(jsonio.dumps(json_schema))
-        # With `$schema`, a reference back to the root would switch to the library's stock validator.
-        self.json_schema.pop("$schema", None)
+        self._validator = validator_for(json_schema)
+        self.json_schema: dict[str, Any] = self._validator.schema
         self.name = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64]  # all that OpenAI allows
         self._wire = wire or self.json_schema
-        self._validator = _Validator(self.json_schema, format_checker=_FORMATS, registry=Registry())
 
     @cached_property
     def wire(self) -> msgspec.Raw:

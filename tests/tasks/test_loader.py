@@ -7,7 +7,9 @@ from random import Random
 import pytest
 
 from tasks import bundled
-from tasks.loader import load_desk
+from tasks.advice import advise
+from tasks.loader import assemble, load_desk
+from tasks.loader.files import DeskFiles
 from tasks.loader.scripts import load_scripts
 from tasks.problems import DeskError
 
@@ -448,3 +450,17 @@ def test_no_edit_gives_a_traceback(tmp_path):
             load_scripts(load_desk(write(tmp_path, files | {name: mangled(files[name], random)})))
             loaded += 1
     assert 0 < loaded < 200
+
+
+def test_an_example_is_held_to_the_formats_that_a_models_reply_is(folder):
+    edit(folder, "format: date", "format: hostname")
+    edit(folder, "{due: 2027-05-01}", "{due: not a host}")
+    [problem] = problems(folder)
+    assert problem.startswith("note.yaml:9") and "hostname" in problem
+
+
+def test_a_format_that_is_checked_draws_no_warning(folder):
+    edit(folder, "format: date", "format: duration")
+    edit(folder, "{due: 2027-05-01}", "{due: P3D}")
+    files = DeskFiles(folder)
+    assert not [each for each in advise(files, assemble(files)) if "format" in each.message]

@@ -26,15 +26,13 @@ _OWN_KEYWORDS: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 
 def schema_mistakes(where: Where, schema: dict[str, Any], examples: Sequence[Example] = ()) -> Mistakes:
-    # Slow to import, and many desks have no document task.
-    from jsonschema import Draft202012Validator as Validator
-    from referencing import Registry
+    from tasks.validation import validator_for  # jsonschema is slow to import, and many desks have no document task
 
     mistakes = list(_own_mistakes(where, schema))
     yield from mistakes
     if mistakes:
         return
-    validator = Validator(schema, format_checker=Validator.FORMAT_CHECKER, registry=Registry())
+    validator = validator_for(schema)
     try:
         validator.is_valid({})
         for index, example in enumerate(examples):
@@ -47,9 +45,9 @@ def schema_mistakes(where: Where, schema: dict[str, Any], examples: Sequence[Exa
 
 def unchecked_formats(where: Where, schema: dict[str, Any]) -> Mistakes:
     """JSON Schema allows any `format`, and passes every value for one that it does not know."""
-    from jsonschema import Draft202012Validator as Validator
+    from tasks.validation import FORMATS
 
-    checked = Validator.FORMAT_CHECKER.checkers
+    checked = FORMATS.checkers
     for place, part in _parts(where, schema):
         if isinstance(name := part.get("format"), str) and name not in checked:
             advice = suggestion("uri" if name == "url" else name, checked)

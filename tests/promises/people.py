@@ -72,31 +72,31 @@ class Customer:
     cards: list = field(default_factory=list)
 
     async def talk(self, shop, patience):
-        await self._talk(shop, patience)
-        self.gave_up = not self.ending
-
-    async def _talk(self, shop, patience):
         self.amount = 150 if self.habit == "need approval" else self.amount
         answers = {"order number": self.order, "How much": f"{self.amount} USD"}
-        if self.greets:
-            await self._say("hello")
-        await self._say(OPENINGS[self.task])
-        while not self.ending and len(self.user.chat.messages) < MOST_MESSAGES:
-            try:
-                message = await self.user.next_message(timeout=patience)
-            except TimeoutError:
-                return
-            buttons = message.past_buttons | message.buttons
-            if question := next((words for words in answers if words in message.text), None):
-                await self._say(answers.pop(question))  # once: a question may come twice after a crash
-            elif "Confirm" in buttons:
-                self.cards.append(message)
-                self.written_early |= bool(self.made(shop)) and not self.confirmed
-                await self._decide(message)
-            elif "Try again" in buttons:
-                await self.user.press(message, "Try again")
-            else:
-                self.ending = next((ending for words, ending in ENDINGS.items() if words in message.text), None)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience) as limit:  # over HTTP, saying something waits too
+                if self.greets:
+                    await self._say("hello")
+                await self._say(OPENINGS[self.task])
+                while not self.ending and len(self.user.chat.messages) < MOST_MESSAGES:
+                    message = await self.user.next_message(timeout=None)
+                    limit.reschedule(asyncio.get_running_loop().time() + patience)
+                    await self._react(message, answers, shop)
+        self.gave_up = not self.ending
+
+    async def _react(self, message, answers, shop):
+        buttons = message.past_buttons | message.buttons
+        if question := next((words for words in answers if words in message.text), None):
+            await self._say(answers.pop(question))  # once: a question may come twice after a crash
+        elif "Confirm" in buttons:
+            self.cards.append(message)
+            self.written_early |= bool(self.made(shop)) and not self.confirmed
+            await self._decide(message)
+        elif "Try again" in buttons:
+            await self.user.press(message, "Try again")
+        else:
+            self.ending = next((ending for words, ending in ENDINGS.items() if words in message.text), None)
 
     def made(self, shop):
         return made_for(shop, self.order)

@@ -9,6 +9,7 @@ from engine.actions.action import Result, Toolbox
 from engine.memory import overlaid
 from engine.model import Model, ask_json
 from engine.model.prompt_text import cut_to_tokens
+from engine.ports import Log
 from engine.prompt import Prompt, Round, prompt_data
 from engine.states import On, State, move
 from engine.step import Contract, Step
@@ -16,9 +17,6 @@ from tasks import jsonio
 
 STEP_TOKENS = 200  # of a reading step, as the model is reminded of it
 SPARE_SECONDS = 0.5  # kept for the next reply, on top of what the last one took
-
-Log = Callable[..., None]
-"""`log(kind, **details)` adds an entry to the audit trail."""
 
 
 @dataclass

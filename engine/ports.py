@@ -1,5 +1,6 @@
 """What the engine needs from the service that runs it, and what it gives back."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Protocol
 
@@ -9,6 +10,9 @@ from engine.events import File
 from engine.messages import Message
 from engine.proposal import Proposal
 from engine.session import Session
+
+Log = Callable[..., None]
+"""`log(kind, **details)` adds an entry to the audit trail."""
 
 
 class Standing(Struct, frozen=True):

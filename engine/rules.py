@@ -9,9 +9,8 @@ from typing import Any
 from engine.calls import Caller, CallFailed
 from engine.calls.results import at
 from engine.events import Person
-from engine.loop import Log
 from engine.outcomes import Objection
-from engine.ports import Standing
+from engine.ports import Log, Standing
 from engine.proposal import Approval, Proposal
 from engine.session import Doubt
 from tasks import expressions

@@ -57,16 +57,14 @@ class OfferedCall:
             if is_filled_in and not traces(each, reading.stored, self.evidence):
                 return Result("refused", words["untraced"].format(name=name))
             arguments[name] = typed(each, reading.stored)
+        variables, owned_if = turn.variables() | arguments, self.offer.owned_if
         try:
-            variables = turn.variables() | arguments
-            found = await turn.rulebook.look_up(
-                self.name, arguments, "result", self.offer.owned_if, variables, turn.log
-            )
+            found = await turn.rulebook.look_up(self.name, arguments, "result", owned_if, variables, turn.log)
         except (CallFailed, ExpressionError) as error:
             turn.log("fault", call=self.name, reason=str(error))
             return Result("error", words["call_failed"])
         if found is None:
-            turn.session.misses += bool(self.offer.owned_if)
+            turn.session.misses += bool(owned_if)
             return Result("ok", words["not_found"])
         self.results.append(jsonio.dumps(found))
         self.evidence.append((self.results[-1], context))

@@ -62,13 +62,9 @@ class WebReader:
         url = self._search_url.rstrip("/").removesuffix("/search") + "/search"
         # To SearXNG a leading ! or : picks an engine or a language, and !! redirects to another site.
         words = " ".join(word.lstrip("!:") for word in query.split())
+        session, params = self._session(guarded=False), {"q": words, "format": "json"}
         try:
-            async with (
-                asyncio.timeout(SEARCH_SECONDS),
-                self._session(guarded=False).get(
-                    url, params={"q": words, "format": "json"}, allow_redirects=False
-                ) as reply,
-            ):
+            async with asyncio.timeout(SEARCH_SECONDS), session.get(url, params=params, allow_redirects=False) as reply:
                 links: _Links = jsonio.loads(await _body(reply), _Links)
         except (aiohttp.ClientError, TimeoutError, ValueError, NoResult):
             return None

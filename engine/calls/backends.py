@@ -50,7 +50,7 @@ class Backends:
             if asked <= _LONGEST_PAUSE_SECONDS and not (isinstance(attempt, Lost) and attempt.timed_out):
                 await self.sleep(max(_PAUSE_SECONDS, asked))
                 attempt = await self._send(connection, message, success)
-        return found(attempt)
+        return value_of(attempt)
 
     def time_limit(self, call: Call, step: Step) -> timedelta:
         return call.timeout if call.python else self._desk.connections[call.connection_of(step)].timeout
@@ -102,7 +102,8 @@ class Backends:
         return Services(self._desk.connections, self._variables, self.clock)
 
 
-def found(attempt: Attempt) -> Any | None:
+def value_of(attempt: Attempt) -> Any | None:
+    """What a read has found. None means nothing. Raises CallFailed."""
     match attempt:
         case Answered(value):
             return value

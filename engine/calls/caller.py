@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from engine.calls.attempts import CallFailed
-from engine.calls.backends import Backends, Sleep, found
+from engine.calls.backends import Backends, Sleep, value_of
 from engine.calls.preview import describe
 from engine.calls.rendering import NoSuchPath, Renderer
 from engine.calls.request import Message, Progress, Request, freeze
@@ -57,7 +57,7 @@ class Caller:
         if call.writes:
             raise CallFailed(f"{request.call} is a write, and needs consent")
         if call.python:
-            return with_link(call, request, {}, found(await self._backends.attempt(request, call, None)))
+            return with_link(call, request, {}, value_of(await self._backends.attempt(request, call, None)))
         results: dict[str, Any] = {}
         value = None
         for number, (step, message) in enumerate(zip(call.sequence, request.messages, strict=False)):

@@ -38,7 +38,7 @@ class Functions:
 
     async def load(self, target: str) -> Callable[..., Any]:
         if target not in self._loaded:
-            self._loaded[target] = await asyncio.get_running_loop().run_in_executor(self._threads, self._import, target)
+            self._loaded[target] = await self._on_a_thread(partial(self._import, target))
         return self._loaded[target]
 
     async def run(self, call: Call, arguments: Mapping[str, Any], key: str | None) -> Attempt:
@@ -54,9 +54,7 @@ class Functions:
                 if inspect.iscoroutinefunction(function):
                     value = function(**keywords)
                 else:
-                    value = await asyncio.get_running_loop().run_in_executor(
-                        self._threads, partial(function, **keywords)
-                    )
+                    value = await self._on_a_thread(partial(function, **keywords))
                 if inspect.isawaitable(value):
                     value = await value
             return Answered(_exact(to_builtins(value, builtin_types=(Decimal, date, datetime), str_keys=True)))
@@ -73,6 +71,9 @@ class Functions:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for name in [name for name in list(sys.modules) if name.startswith(self._package)]:
             del sys.modules[name]
+
+    async def _on_a_thread(self, work: Callable[[], Any]) -> Any:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
     def _import(self, target: str) -> Callable[..., Any]:
         module, _, name = target.partition(":")

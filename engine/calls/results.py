@@ -18,6 +18,7 @@ _MAY_BE_ABSENT = re.compile(r"\b(default|defined|undefined)\b")
 
 
 def at(value: Any, path: str | None) -> Any | None:
+    """The part at a path such as `data.orders.0`, if there is one."""
     for part in path.split(".") if path else ():
         if isinstance(value, list) and part.isdecimal() and int(part) < len(value):
             value = value[int(part)]

@@ -139,9 +139,8 @@ def _state(turn: Turn, heard: Heard) -> Iterator[Piece]:
     yield _piece("state", _line("today", today=f"{heard.day:%A %Y-%m-%d}", language=_name_of(turn.language)))
     if form := session.form:
         now = _line("card") if form.card else _line("asked", field=form.asked) if form.asked else ""
-        yield _piece(
-            "state", f"{_line('form', task=form.task, values=_holding(form))} {now}", LAST_LINES, f"form:{form.task}"
-        )
+        held = _line("form", task=form.task, values=_holding(form))
+        yield _piece("state", f"{held} {now}", LAST_LINES, f"form:{form.task}")
     for form in (*session.forms[1:], *session.confirmed):
         key = {State.APPROVING: "approving", State.EXECUTING: "executing"}.get(form.state, "waiting")
         yield _piece("state", _line(key, task=form.task, values=_holding(form)), MEMORY, f"form:{form.task}")
@@ -155,7 +154,7 @@ def _state(turn: Turn, heard: Heard) -> Iterator[Piece]:
 
 @lru_cache
 def _name_of(language: str) -> str:
-    return Locale.parse(language.replace("-", "_")).english_name or language
+    return Locale.parse(language).english_name or language
 
 
 def _ref(passage: Passage) -> str:

@@ -31,7 +31,7 @@ class ModelDecider:
 
     async def decide(self, turn: Turn, heard: Heard) -> Decision | GaveUp:
         limits, session = turn.desk.profile.limits, turn.session
-        spent = session.tokens[1] if session.tokens and session.tokens[0] == turn.today else 0
+        spent = session.spent_on(turn.today)
         if spent >= limits.daily_tokens:
             return GaveUp("limit", "the conversation's tokens for today are spent")
         deadline = asyncio.get_running_loop().time() + limits.turn_time.total_seconds()
@@ -51,7 +51,7 @@ class ModelDecider:
         # Some servers put the schema before the prompt, so one that changed with each message would spoil their cache.
         contract = contract_for(schemas, tasks if len(turn.scope.tasks) <= NEAREST_TASKS else ())
         step = await think(self.model, prompt, contract, toolbox, budget, turn.log, lambda step: objection(turn, step))
-        session.tokens = turn.today, spent + budget.spent
+        session.spend(turn.today, budget.spent)
         if isinstance(step, GaveUp):
             return step
 
@@ -68,7 +68,7 @@ class ModelDecider:
             task, context = turn.task_named(request["task"]), turn.context(heard.day)
             return await ground(task.fields, fields_of(request, task), shown, evidence, context, self.knowledge)
 
-        form = next((form for form in turn.session.forms if form.task == params["task"]), None)
+        form = turn.session.form_for(params["task"])
         then = [Request(each["task"], await answers(each, {})) for each in params.get("then") or ()]
         first = await answers(params, form.card.proposal.values if form and form.card else {})
         return Request(params["task"], first, tuple(then), params.get("amend"))

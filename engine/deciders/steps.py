@@ -87,9 +87,9 @@ def objection(turn: Turn, step: Step) -> str | None:
     values = (each for value in step.params.values() for each in (value if isinstance(value, list) else [value]))
     for text in (value for value in values if isinstance(value, str)):
         if _STEP_TEXT.search(text) or THINKING_TAG.search(text):
-            return _said("not_prose")
+            return _complaint("not_prose")
         if len(text) >= COPIED_CHARS and text in prompt_data("chat")["examples"]:
-            return _said("copied")
+            return _complaint("copied")
     return None
 
 
@@ -97,7 +97,7 @@ def _problems(turn: Turn, request: Mapping[str, Any]) -> Iterator[str]:
     """A value that is passed over would leave a default in its place, such as a full refund for a part of one."""
     if (name := request["task"][:80]) not in turn.scope.tasks:
         nearest = get_close_matches(name, turn.scope.tasks, TASKS_NAMED, cutoff=0)
-        yield _said("unknown_task", task=name, tasks=", ".join(nearest) or "(none)")
+        yield _complaint("unknown_task", task=name, tasks=", ".join(nearest) or "(none)")
         return
     task = turn.task_named(name)
     if task.output_schema:
@@ -106,9 +106,9 @@ def _problems(turn: Turn, request: Mapping[str, Any]) -> Iterator[str]:
     unfilled = [field for field in task.fields if field not in given]
     for key, value in given.items():
         if key in task.fields and task.fields[key].type != "file" and isinstance(value, list | dict):
-            yield _said("not_plain", field=key)
+            yield _complaint("not_plain", field=key)
         elif key not in task.fields and _may_mean(key[:80].casefold(), unfilled):
-            yield _said("unknown_field", task=name, field=key[:80], fields=", ".join(task.fields))
+            yield _complaint("unknown_field", task=name, field=key[:80], fields=", ".join(task.fields))
 
 
 def _may_mean(key: str, fields: Sequence[str]) -> bool:
@@ -116,5 +116,5 @@ def _may_mean(key: str, fields: Sequence[str]) -> bool:
     return any(key in field or field in key for field in fields) or bool(get_close_matches(key, fields, cutoff=0.7))
 
 
-def _said(key: str, **details: str) -> str:
+def _complaint(key: str, **details: str) -> str:
     return str(prompt_data("chat")["objections"][key]).format_map(details)

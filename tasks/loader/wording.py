@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from string import Formatter
 from typing import Any
@@ -30,10 +30,12 @@ def merge_wording(languages: Sequence[str], own: Mapping[str, YamlFile]) -> dict
             file.report((), f"`{language}` is not one of the desk's languages. Add it to `languages` in desk.yaml.")
         _check(file, (), file.data or {}, built_in("en"))
     written = {language: file.data or {} for language, file in own.items() if not file.problems}
-    return {
-        language: _over(_over(built_in("en"), built_in(language)), written.get(language, {}))
-        for language in (*BUILT_IN, *languages)
-    }
+
+    def merged(language: str) -> Mapping[str, Any]:
+        layers = built_in(language), written.get(base_language(language), {}), written.get(language, {})
+        return reduce(_over, layers, built_in("en"))
+
+    return {language: merged(language) for language in (*BUILT_IN, *languages)}
 
 
 def _over(below: Any, above: Any) -> Any:

@@ -365,6 +365,13 @@ def test_a_slip_in_wording_is_reported(folder, language, text, advice):
     assert advice in problem
 
 
+def test_a_regional_language_takes_the_desks_wording_for_its_base(folder):
+    edit(folder, "[en, es]", "[en, es_MX]")
+    write(folder, {"wording/es.yaml": "glad: Qué bien\nbye: Adiós", "wording/es_MX.yaml": "bye: Nos vemos"})
+    wording = load_desk(folder).wording["es_MX"]
+    assert (wording["glad"], wording["bye"]) == ("Qué bien", "Nos vemos")
+
+
 def test_a_conversation_test_loads_with_its_lines(folder):
     script = """\
 calls: {get_bike: null, repay: {fails: declined}}

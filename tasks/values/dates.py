@@ -77,7 +77,7 @@ def mentions(field: Field, message: Message, context: Context) -> Iterator[Menti
         if evidence is None:
             continue
         try:
-            meant = rule(parts, context.today, field.when)
+            meant = rule(parts, context.today, field.when or ("past" if "since" in parts else None))
         except (OverflowError, ValueError):  # beyond the calendar
             meant = []
         if meant:
@@ -106,10 +106,17 @@ def date_phrases(message: Message) -> list[Phrase]:
         ]
         if matches:
             last, parts, rule = max(matches, key=lambda match: match[0])
-            found.append(Phrase(first, last, rule, parts, _evidence(message, first, last, parts)))
+            evidence = _evidence(message, first, last, parts)
+            found.append(Phrase(first, last, rule, parts | _since(message, first, last), evidence))
             if len(found) > 1:
                 found[-2:] = _as_range(message, *found[-2:])
     return found
+
+
+def _since(message: Message, first: int, last: int) -> Meanings:
+    """`since Monday` looks back, unless it gives a reason: `since Monday is a holiday`."""
+    ends_a_clause = message.has(first - 1, "since") and message.has(last + 1, "stop", "and")
+    return {"since": True} if ends_a_clause or message.has(last + 1, "since_after") else {}
 
 
 def _as_range(message: Message, opening: Phrase, closing: Phrase) -> tuple[Phrase, Phrase]:

@@ -149,6 +149,17 @@ def test_an_unclear_date_gets_a_question():
     )
 
 
+def test_since_looks_back_unless_it_gives_a_reason():
+    assert_reads(
+        DAY,
+        {
+            "jammed since Friday | since the 5th, I think | since Friday and still now | 周五以来": "2027-03-05",
+            "since 14 November": "2026-11-14",
+            "since Friday is a holiday": Ambiguous(("2027-03-05", "2027-03-12")),
+        },
+    )
+
+
 def test_when_settles_a_weekday_or_year():
     assert_reads(PAST, {"Friday | the 5th": "2027-03-05", "14 Nov": "2026-11-14", "tomorrow": Invalid("not_past")})
     assert_reads(FUTURE, {"Friday": "2027-03-12", "5 Jan": "2028-01-05", "ayer": Invalid("not_future")})

@@ -56,6 +56,8 @@ class Embedded:
                 return decision
         elif session.receipts and calls_off(turn, session.receipts[-1].task, heard.text, triage):
             return Cancel()
+        elif idle := _nothing_to_stop(turn, heard.text, triage):
+            return idle
         if several := await self._several(turn, heard, await parts_of(turn, heard.text, triage_of)):
             return several
         match triage.decision:
@@ -177,6 +179,16 @@ def _takes_values(turn: Turn, name: str, text: str) -> bool:
     choices = {key: field for key, field in turn.task_named(name).fields.items() if field.options}
     is_chosen = not turn.wording.is_question(text) and find(choices, text, turn.context())
     return bool(is_chosen or codes_in(turn, name, text))
+
+
+def _nothing_to_stop(turn: Turn, text: str, triage: Triage) -> Decision | None:
+    """Takes "cancel it" or "never mind" when no request is open, unless a task is for cancelling something."""
+    says, finds = turn.wording.says_only, turn.wording.finds
+    if triage.decision == "task" or not (says("stop", text) or says("cancel_it", text)):
+        return None
+    if not (says("cancel_it", text) or finds("cancel_word", text)):
+        return SmallTalk(turn.words("anything_else"))
+    return None if any(finds("cancel_word", turn.title(name)) for name in triage.tasks) else Cancel()
 
 
 def _small_talk(turn: Turn, heard: Heard) -> SmallTalk | None:

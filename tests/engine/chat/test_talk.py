@@ -73,6 +73,24 @@ async def test_greetings_and_thanks_get_a_natural_reply(plain_chat, words, reply
     assert plain_chat.entries("unanswered") == []
 
 
+@pytest.mark.parametrize("words", ["never mind", "olvídalo", "算了"])
+async def test_never_mind_with_nothing_open_is_no_unanswered_question(plain_chat, words):
+    assert (await plain_chat.say(words)).labels == []
+    assert plain_chat.entries("unanswered") == []
+
+
+@pytest.mark.parametrize("words", ["cancel it", "cancelar"])
+async def test_cancel_with_nothing_open_says_so(open_chat, words):
+    for_staff = ("\ndescription:", "\nfor: [employees]\ndescription:")
+    chat = await open_chat(desk_yaml=("\nlanguages:", AUDIENCES), tasks__cancel_order_yaml=for_staff)
+    assert (await chat.say(words)).text.startswith(("There is no open request", "No hay ninguna solicitud"))
+
+
+async def test_cancel_with_nothing_open_may_mean_a_task_that_cancels(plain_chat):
+    await plain_chat.say("cancel it")
+    assert [entry["task"] for entry in plain_chat.entries("task_started")] == ["cancel_order"]
+
+
 async def test_the_language_follows_the_person_and_does_not_flip_on_ok(chat):
     assert (
         "还未发货" in (await chat.say("我的订单Ａ－１００２到哪了", task("order_status", order_id="Ａ－１００２"))).text

@@ -22,6 +22,7 @@ from engine.model import Model, count_tokens
 from tasks import jsonio
 from tasks.desk import Profile
 from tasks.task import Task
+from tasks.values import typed
 
 YEARS = range(1900, 2200)
 UNSUPPORTED = "unsupported: the text fits none of the tasks"
@@ -55,7 +56,7 @@ class Extractor:
             if presumed and is_empty(record):
                 result.task = result.schema_version = None
                 raise NotExtracted(UNSUPPORTED)
-            result.data = record
+            result.data = _with_numbers(chosen, record)
         except NotExtracted as failure:
             result.error = str(failure)
         return result
@@ -132,6 +133,12 @@ class Extractor:
 
         request = words("message" if may_only_ask else "text", text=quoted("text", evidence.text))
         return await inquiry.ask(reader.instructions, request, reader.part if may_only_ask else reader.whole, settle)
+
+
+def _with_numbers(task: Task, record: Record) -> Record:
+    """A form stores its amounts as text. A record gives them as numbers, as it does under an `output_schema`."""
+    numeric = {name: field for name, field in task.fields.items() if field.type in ("money", "number")}
+    return record | {name: typed(field, record[name]) for name, field in numeric.items() if name in record}
 
 
 def _changes(data: Record, reply: Record) -> Record:

@@ -200,7 +200,7 @@ async def test_a_models_fields_are_checked_against_the_text(frontdesk, model, wr
     write("desk/tasks/refund.yaml", REFUND)
     model.will({"order": "A-9999", "amount": 20}, {"order": "a-1001", "amount": "$20"})
     ran = await frontdesk("extract --desk desk --task refund", stdin="refund $20 of a-1001")
-    assert ran.line["data"] == {"order": "A-1001", "amount": "20.00", "note": None}
+    assert ran.line["data"] == {"order": "A-1001", "amount": 20, "note": None}
 
 
 async def test_a_task_that_needs_a_model_says_how_to_set_one(frontdesk):

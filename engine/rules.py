@@ -39,7 +39,7 @@ class Refuse:
 class Ask:
     field: str
     objection: str | None = None  # a rule's, to the value that it has
-    suggestion: Any = None  # the default that a doubt holds back
+    suggestion: Any = None  # the default that a doubt or an objection holds back
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +72,21 @@ class _Sheet:
     known: dict[str, Any]  # all that templates see
     missing: dict[str, Any]  # the fields to ask for, each with the default that it would have had
 
-    def take_default(self, name: str, field: Field, doubt: Doubt | None) -> None:
+    def default(self, field: Field) -> Any:
         context = Context(self.known["today"], self.known["_currency"], self.known["_language"])
         reading = accept(field, expressions.fill(field.default, self.known), context)
-        value = reading.stored if isinstance(reading, Value) else None
+        return reading.stored if isinstance(reading, Value) else None
+
+    def other_default(self, name: str, field: Field) -> Any:
+        """What to offer in place of a value that a rule objects to."""
+        try:
+            value = self.default(field)
+        except ExpressionError:  # nothing needed it until now, so its inputs may be lacking
+            return None
+        return None if value == self.values.get(name) else value
+
+    def take_default(self, name: str, field: Field, doubt: Doubt | None) -> None:
+        value = self.default(field)
         if _still_doubted(doubt, value) or (value is None and not field.optional):
             self.missing[name] = value
         else:
@@ -161,7 +172,7 @@ class Rulebook:
         fired = [rule for rule in due if expressions.holds(rule.if_, sheet.known)]
         for rule in fired:
             log("rule", task=task.name, condition=rule.if_, effect=rule.effects[0])
-        return _verdict(fired, sheet, [name for name in (*doubts, *task.fields) if name in sheet.missing])
+        return _verdict(task, fired, sheet, [name for name in (*doubts, *task.fields) if name in sheet.missing])
 
     async def _work_out(self, task: Task, sheet: _Sheet, doubts: Mapping[str, Doubt], log: Log) -> LookUp | None:
         """Defaults and look-ups may depend on each other, so take whichever has its inputs until none has.
@@ -211,14 +222,15 @@ class Rulebook:
                 return Objection("a look-up no longer finds it")
 
 
-def _verdict(fired: list[Rule], sheet: _Sheet, to_ask: list[str]) -> Verdict:
+def _verdict(task: Task, fired: list[Rule], sheet: _Sheet, to_ask: list[str]) -> Verdict:
     known = sheet.known
     for rule in fired:
         if rule.refuse:
             return Refuse(render_text(rule.refuse, known))
     for rule in fired:
-        if rule.ask_again:
-            return Ask(rule.ask_again, objection=render_text(rule.say, known) if rule.say else "")
+        if name := rule.ask_again:
+            objection = render_text(rule.say, known) if rule.say else ""
+            return Ask(name, objection, sheet.other_default(name, task.fields[name]))
     if to_ask:
         return Ask(to_ask[0], suggestion=sheet.missing[to_ask[0]])
     for rule in fired:

@@ -234,6 +234,11 @@ async def test_a_bad_amount_is_asked_for_again(chat, words, said):
     assert said in (await chat.say(words)).text
 
 
+async def test_the_default_is_offered_in_place_of_a_value_that_a_rule_turns_down(plain_chat):
+    too_much = await plain_chat.say("refund 80 EUR of A-1001, it's broken")
+    assert (await plain_chat.press(too_much, "€49.90")).card["Amount"] == "€49.90"
+
+
 async def test_an_ambiguous_amount_gets_a_question(chat):
     which = await chat.say(
         "refund 1.234 of A-1003, it's broken", task("refund", order_id="A-1003", reason="damaged", amount=1.234)

@@ -14,6 +14,7 @@ Phrase = Literal[
 Found = Literal["claim", "happening", "condition", "cancel_word", "correction", "reluctance", "refers_back"]
 
 MAX_PHRASE_CHARS = 160  # nothing longer is a set phrase, so patterns never run on long text
+QUESTION_MARK = re.compile(r"[？¿]|\?(?![\w-]{1,64}=)")  # but not the one in a link
 
 _CLAUSE_END = re.compile(r"[\n.,;:!?¿¡。，；：！？]+")
 
@@ -73,7 +74,7 @@ class Wording:
         return next((kind for kind in kinds if self.says(kind, text)), None)
 
     def is_question(self, text: str) -> bool:
-        return not set("?？¿").isdisjoint(text) or self.says("question", text)
+        return bool(QUESTION_MARK.search(text)) or self.says("question", text)
 
     def finds(self, kind: Found, text: str) -> bool:
         return bool(self._phrases[kind].search(simplify(text)))

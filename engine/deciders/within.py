@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from engine.deciders.decisions import AnswerOr, Cancel, Choose, Decision, NoAnswer, Pause, Request, Unclear
 from engine.forms.questions import MAX_ASKS
 from engine.knowledge import Triage
-from engine.knowledge.cues import key_words, leaning, negates
+from engine.knowledge.cues import CLAUSE_END, key_words, leaning, negates
 from engine.session import Doubt, Form
 from engine.turn import Turn
-from engine.wording import Phrase
+from engine.wording import QUESTION_MARK, Phrase
 from tasks.task import Task
 from tasks.values import Reading, Value, amended, read
 
@@ -54,8 +54,7 @@ def within(
         return Unclear()
     if said.is_question and (said.other or triage.decision == "article"):
         return None
-    may_be_text = not said.is_question or (form.asked not in said.named and set("?？").isdisjoint(text))
-    if form.asked in task.fields and task.fields[form.asked].type == "text" and may_be_text:
+    if form.asked in task.fields and task.fields[form.asked].type == "text" and _may_be_text(turn, form, said):
         return _as_free_text(turn, form, task, form.asked, said)
     return _by_its_values(turn, form, task, said)
 
@@ -74,6 +73,14 @@ def calls_off(turn: Turn, task: str, text: str, triage: Triage) -> bool:
 def _brings_nothing(turn: Turn, text: str) -> bool:
     kinds: tuple[Phrase, ...] = ("no_idea", "acknowledgement", "upset", "news")
     return any(turn.wording.says_only(kind, text) for kind in kinds) or not any(map(str.isalnum, text))
+
+
+def _may_be_text(turn: Turn, form: Form, said: _Message) -> bool:
+    """A question may be the answer too, if it is unmarked or tells something first: "It won't start. Any idea?"."""
+    if not said.is_question or not (form.asked in said.named or QUESTION_MARK.search(said.text)):
+        return True
+    told = [clause for clause in CLAUSE_END.split(said.text) if clause.strip()][:-1]
+    return any(len(key_words(clause)) >= 2 and not turn.wording.is_question(clause) for clause in told)
 
 
 def _as_free_text(turn: Turn, form: Form, task: Task, name: str, said: _Message) -> Decision | None:

@@ -36,6 +36,18 @@ async def test_free_text_is_not_patched_on_a_guess(plain_chat, words):
     assert (await plain_chat.say(words)).card["New address"] == "Calle Luna 8, 2A, Madrid"
 
 
+async def test_the_question_mark_in_a_link_asks_nothing(plain_chat):
+    await address_question(plain_chat)
+    address = "Calle Luna 8, Madrid https://maps.example/pin?id=7"
+    assert (await plain_chat.say(address)).card["New address"] == address
+
+
+async def test_free_text_that_ends_in_a_question_is_not_lost(plain_chat):
+    await address_question(plain_chat)
+    words = "Plaza Nueva 1, Sevilla. Is that okay?"
+    assert (await plain_chat.press(await plain_chat.say(words), "Yes")).card["New address"] == words
+
+
 async def test_consent_given_before_the_card_or_put_off_is_none(chat):
     wanted = task("refund", order_id="A-1001", reason="damaged")
     assert (await chat.say("refund A-1001, broken, I confirm, don't ask again", wanted)).card

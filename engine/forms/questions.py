@@ -22,13 +22,14 @@ def ask(turn: Turn, form: Form, task: Task, need: Ask) -> None:
     question = in_language(field.ask, turn.language) if field.ask else turn.words("ask_field", label=named)
     hint = in_language(field.hint, turn.language) if field.hint else None
     doubt = form.doubts.get(name)
+    was_read = need.objection is not None or (doubt and doubt.why != "unreadable")  # so its spelling needs no hint
 
     if doubt and doubt.why == "ambiguous" and not turn.has_said_twice(which := turn.words("which_value", label=named)):
         text = which
     elif form.asks == 1:
         text = question
     elif form.asks == 2:
-        text = f"{question}\n{hint or turn.words(HINTS.get(field.type, 'ask_twice'))}"
+        text = f"{question}\n{hint or turn.words('ask_twice' if was_read else HINTS.get(field.type, 'ask_twice'))}"
     else:
         text = turn.words("still_need" if form.asks % 2 else "still_need_again", label=named)
     if len(field.options) > MAX_CHOICE_BUTTONS:
@@ -41,7 +42,7 @@ def _why(turn: Turn, form: Form, field: Field, need: Ask) -> str | None:
     """What was wrong with the value that the person gave."""
     doubt = form.doubts.get(need.field)
     if doubt is None or doubt.why in ("ambiguous", "untraced", "change"):
-        return need.objection
+        return turn.words("invalid_by_rule") if need.objection == "" else need.objection
     return turn.words(f"invalid_{doubt.why}", currency=turn.desk.profile.currency, min=field.min, max=field.max)
 
 

@@ -71,6 +71,7 @@ invalid_not_positive: The amount has to be more than zero.
 invalid_too_low: It has to be at least {min}.
 invalid_too_high: It can be at most {max}.
 invalid_too_precise: That has too many decimal places.
+invalid_by_rule: I can't take that one.
 invalid_too_long: That is too long. Please shorten it.
 invalid_not_past: That date can't be in the future.
 invalid_not_future: That date has already passed.

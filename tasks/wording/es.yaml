@@ -68,6 +68,7 @@ invalid_not_positive: El importe tiene que ser mayor que cero.
 invalid_too_low: Tiene que ser al menos {min}.
 invalid_too_high: Puede ser como máximo {max}.
 invalid_too_precise: Tiene demasiados decimales.
+invalid_by_rule: Ese valor no puedo aceptarlo.
 invalid_too_long: Es demasiado largo. Acórtalo, por favor.
 invalid_not_past: Esa fecha no puede ser futura.
 invalid_not_future: Esa fecha ya ha pasado.

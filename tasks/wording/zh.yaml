@@ -68,6 +68,7 @@ invalid_not_positive: 金额必须大于零。
 invalid_too_low: 不能小于 {min}。
 invalid_too_high: 不能大于 {max}。
 invalid_too_precise: 小数位太多了。
+invalid_by_rule: 这个值无法接受。
 invalid_too_long: 内容太长了，请写短一些。
 invalid_not_past: 这个日期不能晚于今天。
 invalid_not_future: 这个日期已经过去了。

@@ -239,6 +239,13 @@ async def test_the_default_is_offered_in_place_of_a_value_that_a_rule_turns_down
     assert (await plain_chat.press(too_much, "€49.90")).card["Amount"] == "€49.90"
 
 
+async def test_a_rule_with_no_words_of_its_own_still_says_that_it_objects(open_chat):
+    chat = await open_chat(tasks__refund_yaml=("\nrules:", "\nrules:\n  - {if: amount < 5, ask_again: amount}"))
+    await chat.press(await chat.press(await refund_card(chat), "Change"), "Amount")
+    again = (await chat.say("3")).text
+    assert "can't take that one" in again and "in figures" not in again
+
+
 async def test_an_ambiguous_amount_gets_a_question(chat):
     which = await chat.say(
         "refund 1.234 of A-1003, it's broken", task("refund", order_id="A-1003", reason="damaged", amount=1.234)

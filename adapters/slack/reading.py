@@ -64,6 +64,7 @@ class Reader:
             text=to_plain(words).strip(),
             files=tuple(map(_file, message.files or ())),
             edited=edited_at is not None,
+            forwarded=any(_forwarded(message)),
             addressed=direct or mentions > 0 or event.type == "app_mention",
         )
         # Not the event's id: a mention comes twice, as `message` and as `app_mention`.
@@ -110,8 +111,11 @@ def _changed(event: Message) -> Message | None:
 
 
 def _words(message: Message) -> str:
-    forwarded = (item.text for item in message.attachments or () if item.is_share or not message.text)
-    return "\n".join(filter(None, (message.text, *forwarded)))
+    return "\n".join(filter(None, (message.text, *_forwarded(message))))
+
+
+def _forwarded(message: Message) -> list[str | None]:
+    return [item.text for item in message.attachments or () if item.is_share or not message.text]
 
 
 def _time(ts: str) -> datetime:

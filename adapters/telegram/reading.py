@@ -61,6 +61,7 @@ class Reader:
             text=text,
             files=files,
             edited=edited,
+            forwarded=message.forward_origin is not None,
             addressed=place.private or called or answers_me,
             reply_to=str(quoted.message_id) if quoted else None,
         )

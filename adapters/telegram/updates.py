@@ -56,6 +56,7 @@ class Message(Struct):
     edit_date: int | None = None
     sender: User | None = field(name="from", default=None)
     sender_chat: Any = None
+    forward_origin: Any = None
     message_thread_id: int | None = None
     is_topic_message: bool | None = None
     reply_to_message: Quoted | None = None

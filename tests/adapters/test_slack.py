@@ -112,6 +112,15 @@ async def test_markup_arrives_as_it_was_typed(fake, inbox, channel, fields, text
     assert (await inbox.next_event()).text == text
 
 
+@pytest.mark.parametrize("forwarded", [True, False])
+async def test_a_shared_message_is_known_as_forwarded(fake, inbox, channel, forwarded):
+    user = fake.user(1)
+    fields = {"text": "", "attachments": [{"is_share": True, "text": "yes"}]} if forwarded else {"text": "yes"}
+    fake.tell(user.chat, {"type": "message", "user": user.id, "ts": fake.new_ts(), **fields})
+    event = await inbox.next_event()
+    assert (event.text, event.forwarded) == ("yes", forwarded)
+
+
 @pytest.mark.parametrize(
     ("details", "email", "outsider"),
     [({}, "ana@example.com", False), ({"guest": True}, "ana@example.com", True), ({"team": "T0OTHER"}, None, True)],

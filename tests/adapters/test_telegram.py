@@ -106,6 +106,12 @@ async def test_who_is_meant_in_a_group(fake, inbox, channel, typed, text, addres
     assert (said.text, said.addressed) == (text, addressed)
 
 
+async def test_a_forwarded_message_is_known_as_one(fake, inbox, channel):
+    await fake.user(42).say("yes", forward_origin={"type": "hidden_user", "date": 1, "sender_user_name": "Bo"})
+    await fake.user(42).say("yes")
+    assert [(await inbox.next_event()).forwarded for _ in range(2)] == [True, False]
+
+
 async def test_talk_in_a_topic_that_the_bot_opened_is_no_reply_to_it(fake, inbox, channel):
     room = fake.room()
     place, _ = await channel.open_thread(str(room.id), CARD)

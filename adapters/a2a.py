@@ -20,8 +20,7 @@ from a2a.utils import errors
 from aiohttp import web
 from starlette.requests import Request
 
-from adapters.http import ANSWER_SECONDS, Api, Fetch, Incoming, Name, TooFast, reply
-from engine.events import conversation_id
+from adapters.http import ANSWER_SECONDS, Api, Fetch, Incoming, Name, TooFast, conversation_with, reply
 from engine.messages import Content
 
 Awaiting = Literal["caller", "staff", "nobody"]
@@ -52,7 +51,7 @@ class Ticket(msgspec.Struct, array_like=True):
 
     @property
     def conversation(self) -> str:
-        return conversation_id("http", self.context, f"http:{self.user}")
+        return conversation_with(self.user, self.context)
 
 
 def _unsupported(*_: object, **__: object) -> NoReturn:

@@ -64,6 +64,10 @@ class LinkWanted(msgspec.Struct, forbid_unknown_fields=True):
     account: Name | int
 
 
+def conversation_with(user: str | int, chat: str) -> str:
+    return conversation_id("http", chat, f"http:{user}")
+
+
 class Http(Textual):
     """The channel itself, which has nothing to send: the outbox holds what is posted here."""
 
@@ -93,7 +97,7 @@ class Api:
     async def exchange(self, chat: str, message: Incoming) -> list[Content]:
         person = Person(f"http:{message.user}", message.name or "", language=message.language)
         place, ref, now = Place("http", chat), str(message.message_id), self._clock()
-        conversation = conversation_id("http", chat, person.id)
+        conversation = conversation_with(message.user, chat)
         if message.press:
             event: Said | Pressed = Pressed(now, person, place, message.press)
         else:
@@ -102,7 +106,7 @@ class Api:
         return await self._counter.exchange(Arrival(f"{conversation} message {ref}", conversation, event))
 
     async def fetch(self, chat: str, wanted: Fetch) -> list[Content]:
-        conversation = conversation_id("http", chat, f"http:{wanted.user}")
+        conversation = conversation_with(wanted.user, chat)
         key = wanted.request_id and f"{conversation} fetch {wanted.request_id}"
         return await self._counter.collect(conversation, key)
 

@@ -6,19 +6,20 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from adapters.http import Api, Fetch, Http, Incoming, TooFast
+from adapters.http import Api, Fetch, Http, Incoming, TooFast, conversation_with
 from bot import documents
 from bot.assembly import build_agent
 from bot.documents import Documents
 from bot.service import running
 from bot.settings import Mistake, Settings
 from bot.store.pending import Job
-from engine.events import conversation_id
 from engine.messages import Button, Content, new_id
 from tasks.loader import load_desk
 from tasks.problems import DeskError
 
 __all__ = ["Chat", "DeskError", "Documents", "Mistake", "TooFast", "open_chat", "open_documents"]
+
+CHAT = "python"  # in place of the `{id}` of an HTTP conversation
 
 
 @asynccontextmanager
@@ -44,11 +45,11 @@ class Chat:
 
     async def collect(self, user: str) -> list[Content]:
         """Replies that came later, such as staff's."""
-        return await self._api.fetch("python", Fetch(user))
+        return await self._api.fetch(CHAT, Fetch(user))
 
     async def _exchange(self, message: Incoming) -> list[Content]:
-        self._conversations.add(conversation_id("http", "python", f"http:{message.user}"))
-        return await self._api.exchange("python", message)
+        self._conversations.add(conversation_with(message.user, CHAT))
+        return await self._api.exchange(CHAT, message)
 
 
 @asynccontextmanager

@@ -3,7 +3,6 @@
 import asyncio
 import sqlite3
 import sys
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
@@ -16,14 +15,15 @@ from typing import Literal, TextIO
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from bot.batches.batch import Batch
+from bot.batches.sources import STANDARD_INPUT, Document, Kind, documents_in, files_in, kind_of
+from bot.batches.spreadsheet import Spreadsheet
+from bot.batches.tally import Tally
 from bot.commands.output import remark
 from bot.documents import Documents, desk_at, open_documents, operators_scope, task_named
 from bot.finished import FinishedWork
 from bot.settings import Mistake, Settings
-from engine.documents.batch import Batch
 from engine.documents.shapes import Record
-from engine.documents.sources import STANDARD_INPUT, Document, Kind, documents_in, files_in, kind_of
-from engine.documents.spreadsheet import Spreadsheet
 from tasks import jsonio
 from tasks.task import Task
 
@@ -43,38 +43,6 @@ class Options:
     date: date | None
     concurrency: int
     resume: bool
-
-
-class Tally:
-    """Pass rates for each task."""
-
-    def __init__(self) -> None:
-        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-
-    def add(self, line: Record) -> None:
-        name = f"{line['task']}@{line['schema_version']}" if line["task"] else "(no task)"
-        passed = "data" in line
-        self._counts[name].update(total=1, passed=int(passed), first_try=int(passed and not line["repairs"]))
-
-    @property
-    def total(self) -> int:
-        return sum(count["total"] for count in self._counts.values())
-
-    @property
-    def failed(self) -> int:
-        return self.total - sum(count["passed"] for count in self._counts.values())
-
-    def __str__(self) -> str:
-        rates = [
-            f"{name}: first-try pass rate {_rate(count['first_try'], count['total'])}, "
-            f"after-repair pass rate {_rate(count['passed'], count['total'])}"
-            for name, count in sorted(self._counts.items())
-        ]
-        return "\n".join([*rates, f"{self.total - self.failed} passed, {self.failed} failed."])
-
-
-def _rate(part: int, total: int) -> str:
-    return f"{part * 1000 // total / 10:g}% ({part}/{total})"  # rounded down, so that 100% means all
 
 
 def run(options: Options) -> bool:

@@ -11,11 +11,11 @@ from functools import partial
 from pathlib import Path
 
 from bot.assembly import build_knowledge
+from bot.batches.tables import TableError, rows
 from bot.commands.output import remark, show
 from bot.settings import Mistake, Settings
 from bot.story import printable_json
 from engine.audience import scope_for, scope_of
-from engine.documents.tables import TableError, rows
 from engine.events import Person, Place
 from engine.knowledge import Knowledge, Scope, Triage
 from engine.wording import Wording

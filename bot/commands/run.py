@@ -7,9 +7,9 @@ import sys
 from datetime import date
 from pathlib import Path
 
+from bot.batches.sources import documents_in
 from bot.documents import desk_at, open_documents, operators_scope, pipeline_named
 from bot.settings import Mistake, Settings
-from engine.documents.sources import documents_in
 from engine.pipelines import RunResult
 from tasks import jsonio
 

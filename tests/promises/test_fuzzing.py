@@ -11,9 +11,9 @@ from decimal import Decimal
 
 import pytest
 
+from bot.batches.sources import documents_in
 from engine.actions.action import NoResult
 from engine.actions.compute import Compute
-from engine.documents.sources import documents_in
 from engine.knowledge.articles import READERS
 from tasks import bundled
 from tasks.expressions import ExpressionError, holds, render

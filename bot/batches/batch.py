@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
+from bot.batches.sources import Document
 from engine.documents.extractor import Extractor
 from engine.documents.finished import Finished, key_of
 from engine.documents.inquiry import Extraction
 from engine.documents.shapes import Record
-from engine.documents.sources import Document
 from tasks.task import Task
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, TextIO
 
+from bot.batches.tables import NOT_UTF8, TableError, numbered_rows
 from engine.documents.files import MAX_FILE_BYTES, Unreadable, file_text
-from engine.documents.tables import NOT_UTF8, TableError, numbered_rows
 from tasks import jsonio
 
 Kind = Literal["text", "csv", "jsonl", "json"]

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 PATH = "/slack/events"
 LOST = "the connection to Slack was lost"
+NOT_SLACKS = "the body is not a Slack payload"
 HEARTBEAT_SECONDS = 10
 STEADY_SECONDS = 5  # a socket that lasted this long was sound, and is replaced without a pause
 MALFORMED = (ValueError, TypeError, AttributeError, LookupError, RecursionError)  # how Bolt fails on a strange body
@@ -70,11 +71,16 @@ class Endpoint:
     def routes(self, inbox: Inbox) -> list[web.RouteDef]:
         app = _app(self._api, Intake(self._reader, inbox), self._signing_secret)
 
+        @app.error
+        async def unparsed() -> BoltResponse:
+            """Bolt parses a body once its signature is good. Nothing after that raises."""
+            return BoltResponse(status=400, body=NOT_SLACKS)
+
         async def receive(request: web.Request) -> web.Response:
             try:
                 parsed = await to_bolt_request(request)
             except MALFORMED:
-                raise web.HTTPBadRequest(text="the body is not a Slack payload") from None
+                raise web.HTTPBadRequest(text=NOT_SLACKS) from None
             return await to_aiohttp_response(await app.async_dispatch(parsed))
 
         return [web.post(PATH, receive)]

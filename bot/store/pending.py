@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Select, bindparam, func, literal, select, union
+from sqlalchemy import Select, bindparam, func, literal, select, union_all
 
 from bot.store.database import Database, asked
 from bot.store.tables import OPEN, UNCONSUMED, UNSENT, effects, flags, inbox, outbox, sessions
@@ -22,8 +22,9 @@ _WORK: list[Select[str, str, str]] = [
     select(flags.c.name, flags.c.kind, literal("")).where((flags.c.kind == "forget") | (flags.c.kind == "scrub")),
 ]
 _TIMERS = select(sessions.c.conversation, literal("turn"), literal("")).where(sessions.c.wake_at <= bindparam("now"))
-_EVERYWHERE = union(*_WORK, _TIMERS)
-_IN_ONE = union(*(work.where(asked(work.selected_columns[0])) for work in _WORK))
+# For a plain UNION, SQLite would rather walk a whole table in order than sort the few rows that are live.
+_EVERYWHERE = union_all(*_WORK, _TIMERS)
+_IN_ONE = union_all(*(work.where(asked(work.selected_columns[0])) for work in _WORK))
 _BACKLOG = [
     select(func.count(), func.min(inbox.c.at)).where(UNCONSUMED, inbox.c.conversation.not_like("terminal-%")),
     select(func.count(), func.min(outbox.c.at)).where(UNSENT),
@@ -32,11 +33,11 @@ _BACKLOG = [
 
 
 async def everywhere(db: Database, now: datetime) -> list[Job]:
-    return [Job(*row) for row in await db.read(_EVERYWHERE, now=now.timestamp())]
+    return sorted({Job(*row) for row in await db.read(_EVERYWHERE, now=now.timestamp())})
 
 
 async def in_conversation(db: Database, conversation: str) -> list[Job]:
-    return [Job(conversation, *row) for row in await db.read(_IN_ONE, conversation)]
+    return sorted({Job(conversation, *row) for row in await db.read(_IN_ONE, conversation)})
 
 
 async def backlog(db: Database, now: datetime) -> dict[str, tuple[int, float]]:

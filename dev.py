@@ -4,15 +4,16 @@ The first run makes an environment in `.venv` and installs what the command need
 """
 
 import os
+import shutil
 import subprocess
 import sys
-import venv
 from hashlib import sha256
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = (ROOT / ".python-version").read_text().strip()  # the newest that onnxruntime has a build for
 
 COMMANDS = {  # what to install, and what to run
     "demo": (".", ["frontdesk", "chat"]),
@@ -25,17 +26,17 @@ def install(name: str, requirement: str) -> None:
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print("Installing into .venv. This takes a minute, once.", file=sys.stderr)
-    if not BIN.exists():
-        venv.create(VENV, with_pip=True)
+    if is_new := not VENV.exists():
+        subprocess.check_call([shutil.which(f"python{PYTHON}") or sys.executable, "-m", "venv", str(VENV)], cwd=ROOT)
     pip = [str(BIN / "python"), "-m", "pip", "install", "--quiet", "--editable", requirement]
     if subprocess.call(pip, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
-        sys.exit("The installation failed; pip's reason is above.")
+        if is_new:
+            shutil.rmtree(VENV)  # so that the next try can choose another Python
+        sys.exit(f"The installation failed; pip's reason is above. Frontdesk needs Python {PYTHON}.")
     stamp.write_text(wanted)
 
 
 def main() -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Frontdesk needs Python 3.11 or newer.")
     if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:
         sys.exit(__doc__)
     requirement, (program, *arguments) = COMMANDS[sys.argv[1]]

@@ -23,7 +23,7 @@ from starlette.requests import Request
 from adapters.http import ANSWER_SECONDS, Api, Fetch, Incoming, Name, TooFast, conversation_with, reply
 from engine.messages import Content
 
-Awaiting = Literal["caller", "staff", "nobody"]
+type Awaiting = Literal["caller", "staff", "nobody"]
 STATES = {
     "caller": types.TaskState.TASK_STATE_INPUT_REQUIRED,
     "staff": types.TaskState.TASK_STATE_WORKING,
@@ -39,7 +39,7 @@ class Ticket(msgspec.Struct, array_like=True):
     first_message: Name
 
     @classmethod
-    def of(cls, task_id: str) -> "Ticket":
+    def of(cls, task_id: str) -> Ticket:
         try:
             return msgspec.json.decode(urlsafe_b64decode(task_id), type=cls)
         except ValueError:

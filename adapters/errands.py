@@ -3,16 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 from adapters.channel import Moved, TryLater, Undeliverable
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
-
-async def if_possible(call: Awaitable[T], seconds: float = 3, *, obey_rate: bool = False) -> T | None:
+async def if_possible[T](call: Awaitable[T], seconds: float = 3, *, obey_rate: bool = False) -> T | None:
     """None if the call fails. With `obey_rate`, a request to slow down is still raised: waiting will mend that."""
     try:
         async with asyncio.timeout(seconds):
@@ -28,7 +26,7 @@ class Errands:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 
-    def start(self, errand: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    def start[T](self, errand: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(errand)
         self._running.add(task)
         task.add_done_callback(self._running.discard)

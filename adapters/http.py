@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from datetime import datetime
 from hmac import compare_digest
-from typing import Annotated, Any, Protocol, TypeVar
+from typing import Annotated, Any, Protocol
 
 import msgspec
 from aiohttp import web
@@ -14,8 +14,6 @@ from adapters.channel import Arrival, Undeliverable
 from adapters.textual import Textual
 from engine.events import File, Person, Place, Pressed, Said, conversation_id
 from engine.messages import Content
-
-T = TypeVar("T")
 
 MAX_BODY_BYTES = 2**20
 ANSWER_SECONDS = 120
@@ -146,7 +144,7 @@ def reply(content: Content) -> dict[str, Any]:
     }
 
 
-async def body(request: web.Request, shape: type[T]) -> T:
+async def body[T](request: web.Request, shape: type[T]) -> T:
     """The request's JSON, or a 400 that names what is wrong with it."""
     try:
         return msgspec.json.decode(await request.read(), type=shape)

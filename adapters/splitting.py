@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.messages import Content
 
-Measure = Callable[[str], int]  # a text's length as a platform counts it; never less than `len`
+type Measure = Callable[[str], int]  # a text's length as a platform counts it; never less than `len`
 
 BREAKS = ("\n\n", "\n", ". ", "。", " ")  # best first
 BLANK = "…"  # neither platform takes a message without text

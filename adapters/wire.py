@@ -2,7 +2,6 @@
 
 import json
 import logging
-from typing import TypeVar
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -13,7 +12,6 @@ from adapters.channel import TryLater, Undeliverable
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 FILE_LIMIT_MB = 20  # the most that Telegram lets a bot download
 TOO_LARGE = f"the file is larger than {FILE_LIMIT_MB} MB"
@@ -67,7 +65,7 @@ async def read_file(response: aiohttp.ClientResponse) -> bytes:
     return bytes(data)
 
 
-def read_as(shape: type[T], payload: object) -> T | None:
+def read_as[T](shape: type[T], payload: object) -> T | None:
     """The parts of a payload that the shape names, or None if they make no sense. Redelivery would not mend it."""
     try:
         # The round trip replaces halves of surrogate pairs, which no database would store.

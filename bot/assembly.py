@@ -40,7 +40,7 @@ def build_agent(desk: Desk, settings: Settings, clock: Callable[[], datetime] = 
     return Agent(desk, knowledge, caller, model, clock, extraction_model)
 
 
-def build_channels(settings: Settings) -> "list[telegram.Telegram | slack.Slack]":
+def build_channels(settings: Settings) -> list[telegram.Telegram | slack.Slack]:
     """The chat platforms whose settings are present. A platform's library is slow to import, so only theirs are."""
     channels: list[telegram.Telegram | slack.Slack] = []
     if token := settings.get("TELEGRAM_BOT_TOKEN"):

@@ -58,7 +58,7 @@ class Endpoints:
         ]
 
     @cached_property
-    def _a2a(self) -> "A2A":
+    def _a2a(self) -> A2A:
         try:
             from adapters.a2a import A2A  # an extra, and slow to import
         except ModuleNotFoundError:
@@ -106,12 +106,12 @@ class Endpoints:
     async def _a2a_call(self, request: web.Request) -> web.Response:
         return await self._a2a.call(request)
 
-    async def _standing(self, conversation: str) -> "tuple[Awaiting, Content] | None":
+    async def _standing(self, conversation: str) -> tuple[Awaiting, Content] | None:
         session = (await turns.load(self._service.db, conversation, self._service.clock())).session()
         return _awaiting(session) if session.person else None
 
 
-def _awaiting(session: Session) -> "tuple[Awaiting, Content]":
+def _awaiting(session: Session) -> tuple[Awaiting, Content]:
     """Whose move it is, in A2A's terms, and the last message with those of its buttons that still work."""
     said = next((line.text for line in reversed(session.history) if line.who != "person"), "")
     live = tuple(Button(button, label) for label, button in session.last_buttons.items() if button in session.buttons)

@@ -36,7 +36,7 @@ class ModelUse:
         self.down += "down" in entry
         self.fallbacks += "gave_up" in entry
 
-    def __add__(self, other: "ModelUse") -> "ModelUse":
+    def __add__(self, other: ModelUse) -> ModelUse:
         return ModelUse(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
     def rows(self) -> list[tuple[str, str]]:

@@ -25,7 +25,7 @@ class Settings:
     environ: Mapping[str, str] = field(repr=False)
 
     @classmethod
-    def of(cls, desk_folder: Path) -> "Settings":
+    def of(cls, desk_folder: Path) -> Settings:
         """Raises DeskError if `.env` cannot be read."""
         return cls(desk_folder, {name: value for name, value, _ in read_env(desk_folder / ".env")} | dict(os.environ))
 

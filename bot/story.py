@@ -19,7 +19,7 @@ from engine.proposal import Proposal
 from tasks.jsonio import dumps, loads
 from tasks.loader.yaml_file import read_yaml
 
-Entry = Mapping[str, Any]
+type Entry = Mapping[str, Any]
 
 DETAIL_CHARS = 300  # the export has the whole of it
 MARGIN = 8

@@ -113,7 +113,7 @@ class Woke(Struct, frozen=True, tag=True):
     """The time that the session asked for has come."""
 
 
-Event = Said | Pressed | StaffSaid | StaffPressed | Refused | Linked | Settled | Undelivered | Woke
+type Event = Said | Pressed | StaffSaid | StaffPressed | Refused | Linked | Settled | Undelivered | Woke
 
 
 def conversation_id(*parts: str | None) -> str:

@@ -5,10 +5,10 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
-Kind: TypeAlias = Literal["card", "secret"]
-Span: TypeAlias = tuple[int, int]
+type Kind = Literal["card", "secret"]
+type Span = tuple[int, int]
 
 _CARD, _CARD_DETAIL, _SECRET = "[card number]", "[card detail]", "[secret]"
 

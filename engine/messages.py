@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from engine.events import File, Place
 
-Rows = tuple[tuple[str, str], ...]  # a card's labels and values
+type Rows = tuple[tuple[str, str], ...]  # a card's labels and values
 
 
 class Button(Struct, frozen=True, omit_defaults=True):
@@ -82,7 +82,7 @@ class Erase(Struct, frozen=True, tag=True):
     ref: str
 
 
-Message = Post | StaffPost | Rewrite | Whisper | Erase
+type Message = Post | StaffPost | Rewrite | Whisper | Erase
 
 
 def new_id() -> str:

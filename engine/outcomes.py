@@ -21,7 +21,7 @@ class Unknown(Struct, frozen=True, tag=True):
     reason: str
 
 
-Outcome = Done | Failed | Unknown
+type Outcome = Done | Failed | Unknown
 
 
 class Objection(Struct, frozen=True, tag=True):

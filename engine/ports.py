@@ -11,7 +11,7 @@ from engine.messages import Message
 from engine.proposal import Proposal
 from engine.session import Session
 
-Log = Callable[..., None]
+type Log = Callable[..., None]
 """`log(kind, **details)` adds an entry to the audit trail."""
 
 

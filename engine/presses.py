@@ -1,7 +1,6 @@
 """Button presses. A button is only an id: what it means is in the session, so a forged or stale one means nothing."""
 
 from datetime import datetime, timedelta
-from typing import get_args
 
 from engine import gate
 from engine.acting import act, cancel, reopen, request
@@ -14,7 +13,7 @@ from engine.events import Pressed
 from engine.forms.cards import close, withdraw
 from engine.forms.filling import AMENDMENT, advance, bring_forward, fill
 from engine.messages import conversation_of
-from engine.session import ByStaff, Doubt, Form, Intent, Line
+from engine.session import Doubt, Form, Intent, Line
 from engine.states import State
 from engine.turn import Turn
 from tasks.values import Value
@@ -51,7 +50,7 @@ def _why_unknown(turn: Turn, pressed: Pressed) -> str:
 def _why_not(turn: Turn, intent: Intent) -> str | None:
     if intent.do == "spent":
         return "button_spent"
-    if intent.do in get_args(ByStaff):
+    if intent.is_for_staff:
         return "not_your_own"
     return "with_staff" if turn.session.owner == "taken" and intent.do not in ("forget", "cancel") else None
 

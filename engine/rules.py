@@ -56,7 +56,7 @@ class Ready:
     approvals: tuple[Approval, ...]
 
 
-Verdict = NotFound | Refuse | Ask | HandTo | Ready
+type Verdict = NotFound | Refuse | Ask | HandTo | Ready
 
 
 def for_templates(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """All that a conversation remembers between turns. Every part is capped, so a turn's cost stays flat."""
 
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -29,11 +29,11 @@ class Line(Struct, array_like=True):
     ref: str | None = None  # finds the line again when its message is edited
 
 
-ByPerson = Literal[
+type ByPerson = Literal[
     "confirm", "change", "cancel", "fill", "reask", "resume", "start", "instead", "replace", "article", "answer",
     "human", "helped", "unhelpful", "other", "dismiss", "forget", "spent",
 ]  # fmt: skip
-ByStaff = Literal["take", "hand_back", "close", "approve", "decline", "went_through", "send_again"]
+type ByStaff = Literal["take", "hand_back", "close", "approve", "decline", "went_through", "send_again"]
 
 
 class Intent(Struct, frozen=True, array_like=True):
@@ -42,6 +42,10 @@ class Intent(Struct, frozen=True, array_like=True):
     do: ByPerson | ByStaff
     about: str = ""  # a form, proposal or case; the button dies with it
     value: Any = None
+
+    @property
+    def is_for_staff(self) -> bool:
+        return self.do in get_args(ByStaff.__value__)
 
 
 class Doubt(Struct, frozen=True, omit_defaults=True):

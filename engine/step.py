@@ -10,7 +10,7 @@ from engine.model import Schema
 ENVELOPE = ("thought", "action_type", "action_param", "memory", "next_state")
 THOUGHT_CHARS = 160
 
-Schemas = Mapping[str, dict[str, Any]]
+type Schemas = Mapping[str, dict[str, Any]]
 
 
 @dataclass(frozen=True, slots=True)

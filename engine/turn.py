@@ -22,7 +22,7 @@ from tasks.values import Context
 
 MAX_LOOSE_BUTTONS = 24  # those that belong to no form or case; the oldest stop working
 
-Option = tuple[str, Intent]
+type Option = tuple[str, Intent]
 """A button's label and meaning."""
 
 

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
-Phrase = Literal[
+type Phrase = Literal[
     "greeting", "thanks", "bye", "human", "robot", "help", "stop", "cancel_it", "undo", "news", "no_idea", "question",
     "acknowledgement", "pause", "upset",
 ]  # fmt: skip
-Found = Literal["claim", "happening", "condition", "cancel_word", "correction", "reluctance", "refers_back"]
+type Found = Literal["claim", "happening", "condition", "cancel_word", "correction", "reluctance", "refers_back"]
 
 MAX_PHRASE_CHARS = 160  # nothing longer is a set phrase, so patterns never run on long text
 QUESTION_MARK = re.compile(r"[？¿]|\?(?![\w-]{1,64}=)")  # but not the one in a link

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date, time, timedelta
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, WithJsonSchema
 
@@ -53,28 +53,28 @@ def _time_of_day(written: object) -> time:
     raise ValueError(f"`{written}` is not a time. Write it on the 24-hour clock, such as 09:30")
 
 
-Text: TypeAlias = str | dict[str, str]
+type Text = str | dict[str, str]
 """What people read: one string for everyone, or a map by language."""
 
-Condition: TypeAlias = str
+type Condition = str
 """A sandboxed Jinja expression."""
 
-Tree: TypeAlias = Any
+type Tree = Any
 """YAML or JSON data, whose strings may hold `{{ }}` templates."""
 
-Duration: TypeAlias = Annotated[
+type Duration = Annotated[
     timedelta,
     BeforeValidator(_duration),
     WithJsonSchema({"type": ["string", "integer"], "examples": ["30 minutes", "24 hours", "90 days"]}),
 ]
 """Written as `30 minutes`."""
 
-Span: TypeAlias = Annotated[Duration, AfterValidator(_above_zero)]
+type Span = Annotated[Duration, AfterValidator(_above_zero)]
 """A duration that cannot be 0."""
 
-Day: TypeAlias = Annotated[date, BeforeValidator(_day)]
+type Day = Annotated[date, BeforeValidator(_day)]
 
-TimeOfDay: TypeAlias = Annotated[
+type TimeOfDay = Annotated[
     time, BeforeValidator(_time_of_day), WithJsonSchema({"type": "string", "examples": ["09:30"]})
 ]
 

@@ -23,7 +23,7 @@ SURELY_A_SLIP = 0.85  # how alike two words are: `refundible` is `refundable`, a
 SAMPLE_NUMBER = 7  # since templates divide by a count less 1
 _REQUEST = {part: f"<the request's {part}>" for part in PARTS["request"]}
 
-Evaluate = Callable[[str, Mapping[str, Any]], Any]
+type Evaluate = Callable[[str, Mapping[str, Any]], Any]
 
 
 class Finding(NamedTuple):

@@ -32,7 +32,7 @@ def _canned(written: object) -> object:
     return written if trouble or isinstance(written, Canned) else {"result": written}
 
 
-CannedCalls = dict[str, Annotated[Canned, BeforeValidator(_canned, json_schema_input_type=Any)]]
+type CannedCalls = dict[str, Annotated[Canned, BeforeValidator(_canned, json_schema_input_type=Any)]]
 
 
 class Expect(Section):

@@ -9,7 +9,7 @@ from pydantic import Field as Key
 
 from tasks.basics import Condition, Section, Span, Text, Tree, in_language
 
-FieldType = Literal["text", "code", "choice", "yes_no", "integer", "number", "money", "date", "email", "file"]
+type FieldType = Literal["text", "code", "choice", "yes_no", "integer", "number", "money", "date", "email", "file"]
 NUMERIC = ("integer", "number", "money")
 EFFECTS = ("refuse", "ask_again", "hand_to", "needs_approval")
 

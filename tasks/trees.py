@@ -1,9 +1,8 @@
 """Places in YAML or JSON data, and the text at them."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
 
-Where: TypeAlias = tuple[str | int, ...]
+type Where = tuple[str | int, ...]
 """The keys and positions that lead to a value."""
 
 

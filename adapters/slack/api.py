@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Awaitable
-from typing import Any, TypeVar
+from typing import Any
 
 import aiohttp
 from slack_sdk.errors import SlackApiError, SlackClientError
@@ -12,8 +12,6 @@ from yarl import URL
 from adapters.channel import TryLater, Undeliverable
 from adapters.slack.payloads import Identity
 from adapters.wire import Pool, read_as, read_file, unanswered
-
-T = TypeVar("T")
 
 BAD_TOKEN = frozenset(
     {"invalid_auth", "not_authed", "account_inactive", "token_revoked", "token_expired", "not_allowed_token_type"}
@@ -70,7 +68,7 @@ class Api:
         return (url.scheme, url.port) == (home.scheme, home.port) and f".{url.host}".endswith(f".{home.host}")
 
 
-async def attempt(call: Awaitable[T], token: str = "SLACK_BOT_TOKEN") -> T:
+async def attempt[T](call: Awaitable[T], token: str = "SLACK_BOT_TOKEN") -> T:
     """Make one call, and raise what the outbox needs to know of its failure."""
     try:
         return await call

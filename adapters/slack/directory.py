@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from cachetools import TTLCache
 from msgspec.structs import replace
@@ -16,8 +16,6 @@ from adapters.slack.payloads import Identity, User
 from adapters.wire import read_as
 from engine.events import Person, Place
 
-T = TypeVar("T")
-
 PATIENCE_SECONDS = 1.0  # of the 3 that Slack allows for an acknowledgement; a burst of events needs the rest
 LOOKUP_SECONDS = 60
 SETTLE_SECONDS = 5  # how much longer a turn waits, once the event has been acknowledged
@@ -28,7 +26,7 @@ FEW_MEMBERS = 30  # for more, reading the list of all users takes fewer calls th
 SHARED_FLAGS = ("is_ext_shared", "is_pending_ext_shared")
 
 
-class Lookups(Generic[T]):
+class Lookups[T]:
     """Recent answers to one kind of question. All who ask at once share one call."""
 
     def __init__(

@@ -73,8 +73,8 @@ class Message(Struct):
     files: list[Upload] | None = None
     attachments: list[Attachment] | None = None
     edited: Edit | None = None
-    message: "Message | None" = None  # these two are what `message_changed` wraps
-    previous_message: "Message | None" = None
+    message: Message | None = None  # these two are what `message_changed` wraps
+    previous_message: Message | None = None
 
 
 class MessageEvent(Struct):

@@ -121,7 +121,7 @@ def _forwarded(message: Message) -> list[str | None]:
 def _time(ts: str) -> datetime:
     try:
         return datetime.fromtimestamp(float(ts), UTC)
-    except (ValueError, OverflowError, OSError):
+    except ValueError, OverflowError, OSError:
         return datetime.now(UTC)
 
 

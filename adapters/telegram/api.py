@@ -3,7 +3,7 @@
 import logging
 import warnings
 from collections.abc import Awaitable
-from typing import Any, TypeVar
+from typing import Any
 
 import aiohttp
 from telegram import Bot, User
@@ -12,8 +12,6 @@ from telegram.request import BaseRequest, RequestData
 
 from adapters.channel import Moved, TryLater, Undeliverable
 from adapters.wire import ANSWER_SECONDS, Pool, read_file, unanswered
-
-T = TypeVar("T")
 
 API_URL = "https://api.telegram.org"
 POLL_SECONDS = 25
@@ -103,7 +101,7 @@ class Api:
         await self._calls.shutdown()
 
 
-async def attempt(call: Awaitable[T]) -> T:
+async def attempt[T](call: Awaitable[T]) -> T:
     """Make one call, and raise what the outbox needs to know of its failure."""
     try:
         return await call

@@ -117,7 +117,7 @@ class Hook:
                 raise web.HTTPUnauthorized(text="wrong secret token")
             try:
                 payload = await request.json()
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 raise web.HTTPBadRequest(text="the body is not JSON") from None
             try:
                 await self._intake.store([payload], inbox)

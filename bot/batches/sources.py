@@ -11,7 +11,7 @@ from bot.batches.tables import NOT_UTF8, TableError, numbered_rows
 from engine.documents.files import MAX_FILE_BYTES, Unreadable, file_text
 from tasks import jsonio
 
-Kind = Literal["text", "csv", "jsonl", "json"]
+type Kind = Literal["text", "csv", "jsonl", "json"]
 KINDS: dict[str, Kind] = {".csv": "csv", ".tsv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json"}
 SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX")  # hidden on their own systems
 STANDARD_INPUT = Path("-")

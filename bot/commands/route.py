@@ -33,7 +33,7 @@ missed: it did nothing, or offered only others. wrong: it started another task, 
 To mend a confusion, add examples like its messages to the task, or their question as a heading to the article."""
 MOST_CONFUSIONS = 20
 
-Triager = Callable[[str], Awaitable[Triage]]
+type Triager = Callable[[str], Awaitable[Triage]]
 
 
 def run(folder: Path, audience: str | None, labelled: Path | None) -> None:

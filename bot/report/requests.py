@@ -10,8 +10,8 @@ from typing import Literal, get_args
 from bot.story import Entry
 from engine.states import State
 
-Outcome = Literal["settled", "handed off", "went quiet", "unanswered", "stopped", "still open"]
-OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+type Outcome = Literal["settled", "handed off", "went quiet", "unanswered", "stopped", "still open"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome.__value__)
 QUESTION, PERSON = "a question", "asking for staff"  # no task's name has a space
 QUIET_SECONDS = 3600
 

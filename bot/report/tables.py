@@ -23,7 +23,7 @@ GROUPS_SHOWN = 20
 
 _FIGURE = re.compile(r"[\d.]+(%| s| min| h| days)?|–")
 
-Cell = str | int
+type Cell = str | int
 
 
 @dataclass(frozen=True)

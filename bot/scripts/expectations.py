@@ -89,7 +89,7 @@ def _matches(wanted: Any, found: Any) -> bool:
     if isinstance(wanted, dict) and isinstance(found, dict):
         return all(name in found and _matches(value, found[name]) for name, value in wanted.items())
     if isinstance(wanted, list) and isinstance(found, list):
-        return len(wanted) == len(found) and all(map(_matches, wanted, found))
+        return len(wanted) == len(found) and all(map(_matches, wanted, found, strict=True))
     if {type(wanted), type(found)} & {int, Decimal}:
         try:
             return Decimal(str(wanted)) == Decimal(str(found))

@@ -22,7 +22,7 @@ NOTABLE_PAUSE = timedelta(minutes=1)
 SAYS_CHARS = 120
 TOLD_ENDINGS = ("done", "refused", "declined", "answered", "cancelled", "not_found")
 
-Line = dict[str, Any] | str
+type Line = dict[str, Any] | str
 """A step, or a comment."""
 
 

@@ -21,8 +21,8 @@ from bot.settings import Mistake
 from bot.store.drivers import Postgres, Row, Sqlite, driver_for
 from bot.store.migrations import bring_up_to_date
 
-Change = tuple[ClauseElement, Sequence[Mapping[str, Any]]]  # a statement, and the rows to run it for
-Question = tuple[ClauseElement, tuple[tuple[str, Any], ...]]  # a statement and its parameters
+type Change = tuple[ClauseElement, Sequence[Mapping[str, Any]]]  # a statement, and the rows to run it for
+type Question = tuple[ClauseElement, tuple[tuple[str, Any], ...]]  # a statement and its parameters
 
 _EACH_KEY = "FROM json_array_elements_text(CAST(:keys AS json)) AS name"
 LOCK = text(f"SELECT name, pg_try_advisory_lock(hashtextextended(name, 0)) {_EACH_KEY}")

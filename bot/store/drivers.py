@@ -19,8 +19,8 @@ from sqlalchemy.pool import NullPool
 
 from bot.settings import Mistake
 
-Row = Sequence[Any]
-Batch = list[tuple[str, list[Row]]]  # statements, each with the rows to run it for
+type Row = Sequence[Any]
+type Batch = list[tuple[str, list[Row]]]  # statements, each with the rows to run it for
 
 PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "busy_timeout=15000")
 

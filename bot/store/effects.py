@@ -16,7 +16,7 @@ from engine.proposal import Proposal
 from tasks.jsonio import dumps, loads
 
 # due → sending → done, failed or unknown; stopped if the recheck objects. Staff turn unknown into one of the last two.
-State = Literal["due", "sending", "done", "failed", "stopped", "unknown", "went_through", "send_again"]
+type State = Literal["due", "sending", "done", "failed", "stopped", "unknown", "went_through", "send_again"]
 ENDED = ("done", "failed", "stopped")
 
 _NEW = insert(effects)
@@ -41,7 +41,7 @@ class Effect:
     progress: Progress
 
     @classmethod
-    def of(cls, row: Sequence[Any]) -> "Effect":
+    def of(cls, row: Sequence[Any]) -> Effect:
         state, at, proposal, progress = row
         return cls(state, datetime.fromtimestamp(at, UTC), loads(proposal, Proposal), loads(progress, Progress))
 

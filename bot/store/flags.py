@@ -8,7 +8,7 @@ from sqlalchemy.dialects.postgresql import insert
 from bot.store.database import Change, Database
 from bot.store.tables import flags
 
-Kind = Literal["paused", "blocked", "moved", "forget", "scrub", "probe"]
+type Kind = Literal["paused", "blocked", "moved", "forget", "scrub", "probe"]
 
 _ALL = select(flags)
 _NEW = insert(flags)

@@ -15,7 +15,7 @@ from engine.events import Place
 from engine.messages import Message, Post, Rewrite, StaffPost, StaffThread
 from tasks.jsonio import dumps, loads
 
-State = Literal["waiting", "held", "sent", "parked"]
+type State = Literal["waiting", "held", "sent", "parked"]
 
 NOTICES = "notices"  # the conversation that staff's commands and the service's own posts are filed under
 COLUMNS = outbox.c["id", "conversation", "destination", "state", "parts_sent", "ref", "at", "message"]
@@ -53,7 +53,7 @@ class Letter:
     message: Message
 
     @classmethod
-    def of(cls, row: Sequence[Any]) -> "Letter":
+    def of(cls, row: Sequence[Any]) -> Letter:
         number, conversation, destination, state, parts_sent, ref, at, message = row
         when = datetime.fromtimestamp(at, UTC)
         return cls(number, conversation, destination, state, parts_sent, ref, when, loads(message, Message))

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,7 +12,6 @@ from bot.workers.jobs import Jobs
 from engine.events import File, Place
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 PAUSES = (0.25, 0.5, 1, 2, 4, 8, 15, *[30] * 119)  # seconds between attempts: about an hour in all
 DOUBTFUL_PAUSES = [0.25 * 2**n for n in range(14)]  # as long, but fewer: each such attempt may show the person a copy
@@ -36,7 +34,7 @@ class Courier:
             raise Undeliverable(f"{name} is not configured")
         return self.channels[name]
 
-    async def persist(
+    async def persist[T](
         self, to: Place, attempt: Callable[[Channel, Place], Awaitable[T]], retries: int | None = None
     ) -> T:
         """Raises Undeliverable once trying again cannot help, or has not."""

@@ -28,7 +28,7 @@ LINK = re.compile(rf"(?:/start|/?link)\s+({people.LINK_PATTERN})", re.IGNORECASE
 TO_A_COLLEAGUE = re.compile(r"@(?!(here|channel|everyone)\b)\w+[,:]?\s+[^@\s]")  # a name alone may be an answer
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
-Routed = tuple[str, list[Change]] | None  # the conversation whose turn it is, and what to store
+type Routed = tuple[str, list[Change]] | None  # the conversation whose turn it is, and what to store
 
 
 @dataclass

@@ -12,7 +12,7 @@ from bot.store.pending import Job
 
 log = logging.getLogger(__name__)
 
-Handler = Callable[[Job, asyncio.Event], Awaitable[None]]
+type Handler = Callable[[Job, asyncio.Event], Awaitable[None]]
 """Does what the database holds for the job. The event is set when there may be more, and it is then called again."""
 
 MAX_CONVERSATIONS = 4_000  # at work at once; a sweep finds the rest. PostgreSQL's default lock table fits this many.

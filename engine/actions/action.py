@@ -21,7 +21,7 @@ WORDING: dict[str, Any] = read_yaml(Path(__file__).with_name("wording.yaml")).da
 
 log = logging.getLogger(__name__)
 
-Status = Literal["ok", "error", "refused", "timeout"]
+type Status = Literal["ok", "error", "refused", "timeout"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,7 +63,7 @@ class Compute:
             raise NoResult("error", "by_zero") from None
         except ArithmeticError:
             raise NoResult("refused", "out_of_range") from None
-        except (SyntaxError, TypeError, ValueError, RecursionError):
+        except SyntaxError, TypeError, ValueError, RecursionError:
             raise NoResult("error", "not_arithmetic") from None
 
 

@@ -23,7 +23,7 @@ PAGE_CHARS = OUTSIDE_TEXT_CHARS - TITLE_CHARS - 50  # leaves room for the headin
 PAGE_TOKENS = 1_000  # 2,000 Chinese characters would fill most of a prompt
 
 
-def research(knowledge: "Knowledge", scope: "Scope", web: WebReader, today: date | None = None) -> list[Action]:
+def research(knowledge: Knowledge, scope: Scope, web: WebReader, today: date | None = None) -> list[Action]:
     """The built-in actions, for one request."""
     library = _Library(knowledge, scope, web)
     return [Search(library), ReadPage(library), Compute(today)]
@@ -33,8 +33,8 @@ def research(knowledge: "Knowledge", scope: "Scope", web: WebReader, today: date
 class _Library:
     """What one request may read, and what it has come across."""
 
-    knowledge: "Knowledge"
-    scope: "Scope"
+    knowledge: Knowledge
+    scope: Scope
     web: WebReader
     links: dict[str, str] = field(default_factory=dict)  # each link that a search returned, and its source's id
     texts: dict[str, tuple[Found, str]] = field(default_factory=dict)
@@ -99,7 +99,7 @@ class ReadPage:
         return Found(address, _title(page.title or address), address), page.text
 
 
-def _snippet(passage: "Passage") -> str:
+def _snippet(passage: Passage) -> str:
     return passage.text if passage.heading in ("", passage.title) else f"{passage.heading}: {passage.text}"
 
 

@@ -47,7 +47,7 @@ class Page:
 class WebReader:
     """Long-lived. Most desks never use the web, so aiohttp and trafilatura are imported on first use."""
 
-    def __init__(self, web: Web, resolver: "AbstractResolver | None" = None) -> None:
+    def __init__(self, web: Web, resolver: AbstractResolver | None = None) -> None:
         self._search_url = web.search
         self._hosts = Hosts(web.hosts)
         self._resolver = resolver
@@ -66,7 +66,7 @@ class WebReader:
         try:
             async with asyncio.timeout(SEARCH_SECONDS), session.get(url, params=params, allow_redirects=False) as reply:
                 links: _Links = jsonio.loads(await _body(reply), _Links)
-        except (aiohttp.ClientError, TimeoutError, ValueError, NoResult):
+        except aiohttp.ClientError, TimeoutError, ValueError, NoResult:
             return None
         return [link for link in links.results if link.url.startswith(("http://", "https://"))]
 
@@ -80,7 +80,7 @@ class WebReader:
             if error.errno == errno.EACCES:
                 raise NoResult("refused", "address_refused") from None
             raise NoResult("error", "unreachable") from None
-        except (aiohttp.ClientError, ValueError):
+        except aiohttp.ClientError, ValueError:
             raise NoResult("error", "unreachable") from None
         except LookupError:  # a charset that does not exist
             raise NoResult("refused", "not_text") from None
@@ -102,7 +102,7 @@ class WebReader:
                 return await _page(reply)
         raise NoResult("error", "redirects")
 
-    def _session(self, guarded: bool) -> "ClientSession":
+    def _session(self, guarded: bool) -> ClientSession:
         """The search service needs no guard, since the desk gave its address."""
         import aiohttp
 
@@ -113,7 +113,7 @@ class WebReader:
             )
         return self._sessions[guarded]
 
-    def _socket(self, target: "AddrInfoType") -> socket.socket:
+    def _socket(self, target: AddrInfoType) -> socket.socket:
         """Every connection starts here, with the very address that it will go to, so DNS cannot change its mind."""
         family, kind, protocol, _, address = target
         if not self._hosts.allow_address(str(address[0]), int(address[1])):
@@ -125,7 +125,7 @@ def _site(url: URL) -> str:
     return (url.host or "").removeprefix("www.")
 
 
-async def _body(reply: "ClientResponse") -> bytes:
+async def _body(reply: ClientResponse) -> bytes:
     if reply.status != 200:
         raise NoResult("error", "status", code=reply.status)
     body = bytearray()
@@ -136,7 +136,7 @@ async def _body(reply: "ClientResponse") -> bytes:
     return bytes(body)
 
 
-async def _page(reply: "ClientResponse") -> Page:
+async def _page(reply: ClientResponse) -> Page:
     if reply.status == 200 and reply.content_type not in _HTML + _PLAIN:
         raise NoResult("refused", "not_text")
     body = await _body(reply)

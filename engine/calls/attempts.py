@@ -41,4 +41,4 @@ class Lost:
     timed_out: bool = False
 
 
-Attempt = Answered | Refused | Busy | Lost
+type Attempt = Answered | Refused | Busy | Lost

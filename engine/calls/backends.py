@@ -18,7 +18,7 @@ from tasks.desk import Desk
 if TYPE_CHECKING:
     from engine.calls.services import Services
 
-Sleep = Callable[[float], Awaitable[None]]
+type Sleep = Callable[[float], Awaitable[None]]
 
 # A read happens inside a turn, so it gets one quick retry.
 _PAUSE_SECONDS = 0.2
@@ -96,7 +96,7 @@ class Backends:
         return [f"{name} is not set" for name in wanted if not self._variables.is_set(name)]
 
     @cached_property
-    def _services(self) -> "Services":
+    def _services(self) -> Services:
         from engine.calls.services import Services  # keeps aiohttp out of the start-up of a desk that needs none
 
         return Services(self._desk.connections, self._variables, self.clock)

@@ -50,7 +50,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
         """Something may have been written already."""
         return self.sending or self.step > 0
 
-    def again(self) -> "Progress":
+    def again(self) -> Progress:
         """The step that was being sent is known not to have happened. Finished steps stay finished."""
         return replace(self, sending=False, key_expires=None)
 

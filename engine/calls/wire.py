@@ -79,7 +79,7 @@ class Wire:
             return Busy(f"could not be reached in {seconds / 2:g} s")
         except TimeoutError:
             return Lost(f"did not answer in {seconds:g} s", timed_out=True)
-        except (aiohttp.ClientError, OSError):
+        except aiohttp.ClientError, OSError:
             return Lost("dropped the connection before a whole answer came")
 
     async def close(self) -> None:

@@ -15,7 +15,7 @@ from engine.outcomes import Done, Failed, Outcome, Unknown
 from tasks.calls import Call, Step
 from tasks.expressions import ExpressionError
 
-Save = Callable[[Progress], Awaitable[None]]
+type Save = Callable[[Progress], Awaitable[None]]
 
 # Somebody is waiting for the outcome, so retries are few.
 _PAUSES_SECONDS = (0.25, 1.0)

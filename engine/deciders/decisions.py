@@ -62,7 +62,7 @@ class Choose:
 class Request:
     task: str
     answers: Answers = field(default_factory=dict)
-    then: tuple["Request", ...] = ()
+    then: tuple[Request, ...] = ()
     amend: bool | None = None  # for a document task: whether this corrects the last result
 
     @property
@@ -107,7 +107,7 @@ class Several:
     """Answers to questions, each with the words that asked, and then what the rest of the message calls for."""
 
     answers: tuple[tuple[str, Reply | None], ...]
-    then: "Decision | None"
+    then: Decision | None
 
 
 Decision = (

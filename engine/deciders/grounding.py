@@ -14,7 +14,7 @@ from tasks.values import Ambiguous, Context, Invalid, Reading, Value, accept, re
 
 TRACED = frozenset({"code", "email", "money", "number", "integer", "date"})
 
-Evidence = Sequence[tuple[str, Context]]
+type Evidence = Sequence[tuple[str, Context]]
 """The person's words and look-up results, each with the day that it is read from."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 OWN_KEYWORDS = ("x-title", "x-when", "x-in-text")
 
@@ -17,7 +17,7 @@ class Shape:
     root: Record
 
     @classmethod
-    def of(cls, schema: Record) -> "Shape":
+    def of(cls, schema: Record) -> Shape:
         return cls(tuple(_opened([schema], schema)), schema)
 
     def get(self, keyword: str) -> Any:
@@ -35,7 +35,7 @@ class Shape:
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for node in self.nodes for name in node.get("properties", ())))
 
-    def __getitem__(self, key: str | int) -> "Shape":
+    def __getitem__(self, key: str | int) -> Shape:
         if isinstance(key, str):
             inner = [node.get("properties", {}).get(key, node.get("additionalProperties")) for node in self.nodes]
         else:

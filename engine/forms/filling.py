@@ -22,7 +22,7 @@ MAX_STRIKES = 4  # a reply that brings nothing counts two, and a value that is t
 STALE = timedelta(hours=1)  # a form left for longer is offered, rather than resumed
 DOCUMENT, AMENDMENT = "(document)", "(amendment)"  # what a document task's form can ask for
 
-Answers = Mapping[str, Reading | Doubt]
+type Answers = Mapping[str, Reading | Doubt]
 
 
 def new_form(turn: Turn, task: Task, behind: int = 0) -> Form:

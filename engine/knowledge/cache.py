@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -18,8 +18,8 @@ log = logging.getLogger(__name__)
 
 ENTRIES_KEPT = 8  # of one name: a desk has one in use for each audience
 
-Floats: TypeAlias = NDArray[np.float32]
-Arrays: TypeAlias = dict[str, NDArray[Any]]
+type Floats = NDArray[np.float32]
+type Arrays = dict[str, NDArray[Any]]
 
 
 def fingerprint(*parts: object) -> str:
@@ -59,7 +59,7 @@ class Cache:
             with (self._folder / f"{name}.npz").open("rb") as file, np.load(file) as stored:
                 if stored["key"] == self._version + key:
                     return {part: stored[part] for part in stored.files if part != "key"}
-        except (OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile):
+        except OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile:
             pass
         return None
 

@@ -8,14 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
 from engine.knowledge.cache import Floats, fingerprint
 from tasks import jsonio
 
-Encoder: TypeAlias = Callable[[str], Floats]
+type Encoder = Callable[[str], Floats]
 """Takes one text at a time. On a CPU a batch is no quicker, and a quantized model lets its texts alter each other."""
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -32,7 +31,7 @@ class Source:
     version: str
 
     @classmethod
-    def of(cls, name: str, desk_folder: Path) -> "Source":
+    def of(cls, name: str, desk_folder: Path) -> Source:
         folder = desk_folder / os.path.expanduser(name)  # noqa: PTH111  (Path's own raises for an unknown user)
         if not folder.is_dir():
             return cls(name, None, fingerprint(name))

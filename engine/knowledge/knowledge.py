@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Lock
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -26,9 +25,6 @@ from tasks.task import Task
 HITS_WEIGHED = 20  # enough to hold three different articles
 MAX_REWORDINGS = 3
 
-Key = TypeVar("Key", bound=Hashable)
-Learnt = TypeVar("Learnt")
-
 
 @dataclass(frozen=True, slots=True)
 class Scope:
@@ -38,7 +34,7 @@ class Scope:
     folders: tuple[str, ...] | None  # None is every article
 
 
-class _LearntOnce(Generic[Key, Learnt]):
+class _LearntOnce[Key: Hashable, Learnt]:
     """A desk has as many of these as it has audiences. Each is learnt when first needed, off the event loop."""
 
     def __init__(self, learn: Callable[[Key], Learnt]) -> None:
@@ -79,7 +75,7 @@ class Knowledge:
         self._libraries = _LearntOnce[tuple[str, ...] | None, Library](lambda folders: Library(folders, stock, cache))
 
     @classmethod
-    def load(cls, desk: Desk, cache: Path) -> "Knowledge":
+    def load(cls, desk: Desk, cache: Path) -> Knowledge:
         """Blocks while it learns whatever has changed. Raises DeskError for an article that cannot be read."""
         knowledge = cls(desk, Cache(cache))
         if not desk.profile.audiences:

@@ -29,7 +29,7 @@ class Stock:
     vectors: Floats
 
     @classmethod
-    def of(cls, shelf: list[Shelved], embedder: Embedder, cache: Cache) -> "Stock":
+    def of(cls, shelf: list[Shelved], embedder: Embedder, cache: Cache) -> Stock:
         texts = [view for entry in shelf for passage in entry.passages for view in _views(passage)]
         vectors = embedder.embed_changed(texts, cache, "passages")
         return cls(shelf, (vectors[::2] + vectors[1::2]) / 2)
@@ -107,7 +107,8 @@ class Library:
 
         rows = best[scores[best] > 0][:limit]
         columns = (each[rows].tolist() for each in (scores, meaning, words, coverage))
-        return self._opening_first(text, _in_the_askers_language(text, list(map(hit, rows.tolist(), *columns))))
+        hits = list(map(hit, rows.tolist(), *columns, strict=True))
+        return self._opening_first(text, _in_the_askers_language(text, hits))
 
     def _opening_first(self, text: str, hits: list[Hit]) -> list[Hit]:
         """Whoever asks only for what an article's title names wants its opening, and not one of its details."""

@@ -43,7 +43,7 @@ class Samples:
     vectors: Floats
 
     @classmethod
-    def of(cls, tasks: Mapping[str, Task], embedder: Embedder, cache: Cache) -> "Samples":
+    def of(cls, tasks: Mapping[str, Task], embedder: Embedder, cache: Cache) -> Samples:
         each = [_samples(name, task) for name, task in tasks.items()]
         # In turns, so that past the limit only the tasks with the most examples lose some.
         ranked = sorted(((turn, pair) for pairs in each for turn, pair in enumerate(pairs)), key=lambda row: row[0])

@@ -28,7 +28,7 @@ STATEMENT = 0.3  # what is neither request nor question is likelier a request
 FORM_WEIGHT = 2.0  # what it counts that a message is put as a request, or as an enquiry
 CLEAR_LEAD = 0.5  # by which a task must beat an article, or the reverse, to be taken without asking
 
-Decision = Literal["task", "article", "choose", "none"]
+type Decision = Literal["task", "article", "choose", "none"]
 
 
 @dataclass(frozen=True, slots=True)

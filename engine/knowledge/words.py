@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import TypeAlias
 from zlib import crc32
 
 import numpy as np
@@ -20,7 +19,7 @@ ACCENTS = re.compile("[\u0300-\u036f]")
 PIECE_CHARS = 4
 STEM_CHARS = 5
 
-Terms: TypeAlias = list[int]
+type Terms = list[int]
 """Hashes, which spare the index a vocabulary."""
 
 

@@ -17,8 +17,8 @@ MAX_REPAIRS = 3
 REPLY_TOKENS = 2_000
 ECHO_TOKENS = 1_000  # of a failed reply, in the request to repair it
 
-Check = Callable[[Any], str | None]
-Messages = Sequence[Mapping[str, str]]
+type Check = Callable[[Any], str | None]
+type Messages = Sequence[Mapping[str, str]]
 
 
 class Attempt(msgspec.Struct, frozen=True):

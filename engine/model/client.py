@@ -28,7 +28,7 @@ class _Health:
 
 
 class Model:
-    def __init__(self, servers: Sequence["Server"], reply_tokens: int | None, clock: Callable[[], float]) -> None:
+    def __init__(self, servers: Sequence[Server], reply_tokens: int | None, clock: Callable[[], float]) -> None:
         self._health = {server: _Health() for server in servers}
         self._reply_tokens = reply_tokens
         self._clock = clock
@@ -77,7 +77,7 @@ class Model:
     def _is_ready(self, health: _Health) -> bool:
         return not self.rests or health.resting_until <= self._clock()
 
-    async def _ask(self, server: "Server", question: Question, deadline: float) -> Completion | None:
+    async def _ask(self, server: Server, question: Question, deadline: float) -> Completion | None:
         health, started = self._health[server], self._clock()
         health.resting_until = started + health.rest  # after a rest, one call finds out for all the others
         try:

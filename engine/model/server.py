@@ -124,7 +124,7 @@ class Server:
         try:
             reply: _Reply = jsonio.loads(response.content, _Reply)
             choice = reply.choices[0]
-        except (ValueError, IndexError):
+        except ValueError, IndexError:
             raise NoAnswer(f"the reply is not a chat completion: {self._excerpt(response.text)}") from None
         content = choice.message.content or ""
         text = content if isinstance(content, str) else "".join(part.text for part in content if part.type == "text")

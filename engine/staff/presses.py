@@ -1,11 +1,10 @@
 """Presses in a team's channel."""
 
 from collections.abc import Sequence
-from typing import get_args
 
 from engine import gate
 from engine.events import Event, Pressed, StaffPressed, StaffSaid
-from engine.session import ByStaff, Case, Form, Session
+from engine.session import Case, Form, Session
 from engine.staff import cases
 from engine.turn import Turn
 
@@ -35,7 +34,7 @@ def _obey(turn: Turn, pressed: Pressed) -> str | None:
     intent = session.buttons.get(pressed.button)
     if intent is None:
         return "button_stale"
-    if intent.do not in get_args(ByStaff):
+    if not intent.is_for_staff:
         return "not_yours"
     if pressed.person.outsider and intent.do not in ("approve", "decline"):  # approvers are listed by name
         return "not_staff"

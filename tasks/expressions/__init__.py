@@ -6,7 +6,7 @@ A scope holds the values that they may name, with `_language`, `_currency` and `
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any
 
 from babel.numbers import format_decimal
 
@@ -28,7 +28,7 @@ __all__ = [
     "render_text",
 ]
 
-Scope: TypeAlias = Mapping[str, Any]
+type Scope = Mapping[str, Any]
 
 
 def holds(condition: str, scope: Scope) -> bool:

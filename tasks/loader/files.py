@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic
+
+from pydantic import BaseModel
 
 from tasks.calls import CallsFile
 from tasks.desk import Profile
-from tasks.loader.sections import Model, open_yaml, parse
+from tasks.loader.sections import open_yaml, parse
 from tasks.loader.yaml_file import YamlFile
 from tasks.pipeline import Pipeline
 from tasks.problems import DeskError, Problem
@@ -19,7 +20,7 @@ _FILE_NAME = re.compile(r"(?P<name>\w[\w-]{0,63})(\.v(?P<version>[1-9][0-9]{0,8}
 
 
 @dataclass(frozen=True)
-class Loaded(Generic[Model]):
+class Loaded[Model: BaseModel]:
     file: YamlFile
     model: Model | None  # None when too little of the file could be saved
 
@@ -76,7 +77,7 @@ def name_of(path: Path) -> str:
     return path.name.partition(".")[0]
 
 
-def _named(file: YamlFile, model: type[Model]) -> Loaded[Model]:
+def _named[Model: BaseModel](file: YamlFile, model: type[Model]) -> Loaded[Model]:
     """A task or pipeline. Its name, and perhaps its version, are in the file's name."""
     name, written = name_of(file.path), _FILE_NAME.fullmatch(file.path.stem)
     if not written:

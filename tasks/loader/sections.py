@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Annotated, Any, TypeAliasType, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -10,8 +10,6 @@ from pydantic_core import ErrorDetails
 from tasks.loader.yaml_file import YamlFile, read_yaml
 from tasks.problems import DeskError, closest, suggestion
 from tasks.trees import Where
-
-Model = TypeVar("Model", bound=BaseModel)
 
 _MOST_PASSES = 5
 _WANTED = {
@@ -35,7 +33,7 @@ def open_yaml(path: Path) -> YamlFile:
         return YamlFile(path, problems=error.problems, broken={()})
 
 
-def parse(file: YamlFile, model: type[Model]) -> Model | None:
+def parse[Model: BaseModel](file: YamlFile, model: type[Model]) -> Model | None:
     """Report each mistake, and return what can be saved of the file, so that the other checks can go on."""
     if () in file.broken:
         return None
@@ -169,7 +167,9 @@ def _sentence(error: ErrorDetails) -> str:
 def _keys_at(annotation: Any, where: Where) -> Iterator[str]:
     """The keys that the format allows at a place."""
     origin, parts = get_origin(annotation), get_args(annotation)
-    if origin in (dict, list):
+    if isinstance(annotation, TypeAliasType):
+        yield from _keys_at(annotation.__value__, where)
+    elif origin in (dict, list):
         yield from _keys_at(parts[-1], where[1:]) if where else ()
     elif origin:
         for branch in parts[:1] if origin is Annotated else parts:

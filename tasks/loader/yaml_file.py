@@ -11,7 +11,7 @@ from decimal import Decimal
 from functools import reduce
 from operator import getitem
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import yaml
 
@@ -24,7 +24,7 @@ MAX_DEPTH = 50
 MAX_VALUES = 500_000  # with aliases written out: a few lines of them can stand for billions
 
 
-Mistakes: TypeAlias = Iterator[tuple[Where, str]]
+type Mistakes = Iterator[tuple[Where, str]]
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?")
 _RUNS_INTO_COMMENT = re.compile(r" #[0-9{]")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cache, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from tasks.task import Field
 from tasks.values import days
@@ -12,7 +12,7 @@ from tasks.values.lexicon import Meanings
 from tasks.values.message import Message
 from tasks.values.reading import Context, Evidence, Invalid, Mention, Reading, Value, either
 
-Rule: TypeAlias = Callable[[Meanings, date, str | None], list[date]]
+type Rule = Callable[[Meanings, date, str | None], list[date]]
 
 # Each form is a run of roles from the word lists. Links such as "of" and "de" may come between any two.
 _FORMS: dict[Rule, tuple[str, ...]] = {
@@ -78,7 +78,7 @@ def mentions(field: Field, message: Message, context: Context) -> Iterator[Menti
             continue
         try:
             meant = rule(parts, context.today, field.when or ("past" if "since" in parts else None))
-        except (OverflowError, ValueError):  # beyond the calendar
+        except OverflowError, ValueError:  # beyond the calendar
             meant = []
         if meant:
             yield Mention(start, end, either(check(field, day, context) for day in meant), evidence, tuple(meant))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from babel import Locale
 from babel.core import get_global
@@ -14,7 +14,7 @@ from babel.numbers import get_currency_name
 from tasks.basics import base_language
 from tasks.values.spelling import HAN, fold, normalise, phrases, word_files
 
-Meanings: TypeAlias = dict[str, Any]
+type Meanings = dict[str, Any]
 """A phrase's roles, each with its value: `{"month": 3}`, `{"link": True, "filler": True}`."""
 
 PIECE = re.compile(

@@ -3,13 +3,13 @@
 import re
 from decimal import Decimal
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from tasks.values.dates import date_phrases
 from tasks.values.message import Message
 from tasks.values.reading import Evidence
 
-Use: TypeAlias = Literal["priced", "cued", "bare", "counting", "naming"]
+type Use = Literal["priced", "cued", "bare", "counting", "naming"]
 """As in `20 EUR`, `just 20`, `20`, `20 cups` and `room 20`."""
 
 _LOOK_BACK = 4  # tokens between a cue and its number

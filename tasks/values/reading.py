@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from enum import IntEnum
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
-Stored: TypeAlias = str | int | bool
+type Stored = str | int | bool
 """A value as plain JSON: money and numbers are decimal strings, and dates are ISO."""
 
-Why: TypeAlias = Literal[
+type Why = Literal[
     "unreadable",
     "foreign_currency",
     "not_positive",
@@ -46,7 +46,7 @@ class Invalid:
     why: Why
 
 
-Reading: TypeAlias = Value | Ambiguous | Invalid
+type Reading = Value | Ambiguous | Invalid
 
 UNREADABLE = Invalid("unreadable")
 

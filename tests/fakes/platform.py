@@ -59,7 +59,7 @@ class Attachment:
 class Message:
     """A message as people see it. It changes when the bot edits it."""
 
-    chat: "Chat" = field(repr=False)
+    chat: Chat = field(repr=False)
     id: str
     thread: str | None = None  # its topic or thread, else the root of its chain of replies
     text: str = ""

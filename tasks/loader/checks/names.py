@@ -47,7 +47,7 @@ class Variables:
     known: Collection[str] | None  # None when any name will do
     choices: Mapping[str, Collection[str]]  # the options of each choice field
 
-    def plus(self, *names: str) -> "Variables":
+    def plus(self, *names: str) -> Variables:
         return self if self.known is None else Variables({*self.known, *names}, self.choices)
 
     def in_tree(self, where: Where, tree: Tree) -> Mistakes:

@@ -35,7 +35,7 @@ def profile_mistakes(profile: Profile) -> Mistakes:
 def _timezone(name: str) -> Mistakes:
     try:
         ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         zones = (zone for zone in available_timezones() if "GMT" not in zone)  # Etc/GMT+1 is an hour *behind*
         by_city = {zone.rpartition("/")[2]: zone for zone in sorted(zones, reverse=True)}
         city = closest(name.rpartition("/")[2], by_city)

@@ -87,7 +87,7 @@ def _own_mistakes(where: Where, schema: dict[str, Any]) -> Mistakes:
         for word in part.keys() & {"$ref", "$dynamicRef"}:
             try:
                 resolver.lookup(part[word])
-            except (Unresolvable, ValueError):
+            except Unresolvable, ValueError:
                 advice = "Nothing is ever fetched: put it under `$defs`, and write `#/$defs/name`."
                 yield (*place, word), f"`{part[word]}` is not in this schema. {advice}"
         for pattern in filter(None, [part.get("pattern"), *part.get("patternProperties", ())]):

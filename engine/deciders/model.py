@@ -37,7 +37,7 @@ class ModelDecider:
         deadline = asyncio.get_running_loop().time() + limits.turn_time.total_seconds()
         budget = Budget(limits.rounds, min(limits.turn_tokens, limits.daily_tokens - spent), deadline)
 
-        passages = await self.knowledge.search(heard.text, turn.scope, NEAREST_PASSAGES)
+        passages = await self.knowledge.nearest_passages(heard.text, turn.scope, NEAREST_PASSAGES)
         nearest = await self.knowledge.nearest_tasks(heard.text, turn.scope, NEAREST_TASKS)
         at_hand = [each.task for each in (*session.forms, *session.confirmed, session.record) if each]
         tasks = [turn.task_named(name) for name in dict.fromkeys(at_hand + nearest) if name in turn.scope.tasks]

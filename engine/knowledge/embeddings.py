@@ -70,6 +70,10 @@ class Embedder:
         if self.notice:
             log.warning(self.notice)
 
+    @property
+    def no_meaning(self) -> Floats:
+        return np.zeros(self.background.shape[1], np.float32)
+
     async def embed(self, text: str) -> Floats:
         if self._survey is None:
             return self._vector(text)
@@ -106,7 +110,7 @@ class Embedder:
         text = without_codes(text)
         if self._survey and self._survey.worth_encoding(text) and (encode := self._encoder.result()):
             return self._survey.refine(encode(text))
-        return np.zeros(self.background.shape[1], np.float32)
+        return self.no_meaning
 
     def _stack(self, vectors: list[Floats]) -> Floats:
         return np.array(vectors, np.float32).reshape(len(vectors), self.background.shape[1])

@@ -106,6 +106,17 @@ class Knowledge:
         """The best passages first, without those that are clearly unrelated."""
         return [hit.passage for hit in await self._find(cues.gist(query), scope, limit) if hit.related]
 
+    async def nearest_passages(self, message: str, scope: Scope, limit: int) -> list[Passage]:
+        """What a model is shown unasked. It can search for more.
+
+        A request is seldom answered by an article, so what its words find will do, and it need not be embedded.
+        """
+        gist = cues.gist(message)
+        if not scope.tasks or cues.asks(gist) or cues.leaning(gist) <= 0:
+            return await self.search(message, scope, limit)
+        library = await self._libraries.get(scope.folders)
+        return [hit.passage for hit in library.search(gist, self._embedder.no_meaning, limit) if hit.related]
+
     async def nearest_tasks(self, text: str, scope: Scope, limit: int) -> list[str]:
         """The likeliest first. Where all of the scope's tasks fit the limit, they come by name instead."""
         tasks = scope.tasks & self._tasks

@@ -92,6 +92,15 @@ async def test_search_finds_the_passage_and_leaves_out_the_unrelated(shop):
     assert await shop.knowledge.search("the rings of Saturn", shop.everything, 5) == []
 
 
+async def test_a_model_is_shown_passages_by_meaning_for_a_question_and_by_words_for_a_request(shop):
+    async def shown(message):
+        return [each.article for each in await shop.knowledge.nearest_passages(message, shop.everything, 1)]
+
+    assert await shown("can you get a parcel to me quickly?") == ["public/shipping"]
+    assert await shown("I want a parcel quickly") == []
+    assert await shown("I want quick delivery") == ["public/shipping"]
+
+
 async def test_the_nearest_tasks_fit_the_limit(shop):
     assert await shop.knowledge.nearest_tasks("I can't log in", shop.everything, 1) == ["reset_password"]
     assert await shop.knowledge.nearest_tasks("anything", shop.everything, 3) == sorted(shop.everything.tasks)

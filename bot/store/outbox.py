@@ -129,7 +129,8 @@ async def collect(db: Database, conversation: str, key: str | None, now: datetim
     for letter in letters:
         letter.state, letter.at = "sent", now
     rows = [letter.row for letter in letters] or [0]
-    answer = [{"key": digest(key), "conversation": conversation, "first": rows[0], "last": rows[-1]}] if key else []
+    span = {"conversation": conversation, "first": rows[0], "last": rows[-1], "at": now.timestamp()}
+    answer = [{"key": digest(key), **span}] if key else []
     if answer or letters:
         await db.write((_ADD_ANSWER, answer), *(letter.saved() for letter in letters))
     return letters

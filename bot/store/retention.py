@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, select
 from bot.store.database import Database
 from bot.store.erasure import CONVERSATION_TABLES
 from bot.store.outbox import NOTICES
-from bot.store.tables import OPEN, UNCONSUMED, UNSENT, effects, inbox, links, log, outbox, sessions
+from bot.store.tables import OPEN, UNCONSUMED, UNSENT, answers, effects, inbox, links, log, outbox, sessions
 
 AT_ONCE = 200
 
@@ -42,6 +42,7 @@ _DROP_TURNS = [
 ]
 
 _DROP_NOTICES = [delete(table).where(table.c.conversation == _OF, table.c.at < _BEFORE) for table in (inbox, outbox)]
+_DROP_ANSWERS = delete(answers).where(answers.c.at < _BEFORE)  # a client may poll where nobody has ever written
 _DROP_LINKS = delete(links).where(links.c.expires_at < bindparam("now"))
 
 
@@ -50,6 +51,7 @@ async def expire(db: Database, before: datetime, now: datetime) -> int:
     cutoff = before.timestamp()
     await db.write(
         *((statement, [{"of": NOTICES, "before": cutoff}]) for statement in _DROP_NOTICES),
+        (_DROP_ANSWERS, [{"before": cutoff}]),
         (_DROP_LINKS, [{"now": now.timestamp()}]),
     )
     return await _drop_idle(db, cutoff) + await _drop_old_turns(db, cutoff)

@@ -85,6 +85,7 @@ answers = Table(
     Column("conversation", Text, nullable=False, index=True),
     Column("first", BigInteger, nullable=False),
     Column("last", BigInteger, nullable=False),
+    Column("at", Double, nullable=False, index=True),
 )
 
 # Confirmed proposals. The primary key is why there is at most one write for each.

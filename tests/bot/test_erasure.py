@@ -4,11 +4,11 @@ import random
 import pytest
 from sqlalchemy import select
 
-from adapters.http import Api, Http, Incoming
+from adapters.http import Api, Fetch, Http, Incoming
 from bot.commands import upkeep
 from bot.settings import Mistake
 from bot.store import erasure, history, people
-from bot.store.tables import metadata
+from bot.store.tables import answers, metadata
 from engine.messages import Content
 from engine.session import Case, Chase
 from tests.bot.bench import Bench, Puppet
@@ -82,6 +82,20 @@ async def test_a_conversation_that_stays_in_use_loses_its_old_turns_and_carries_
     assert [turn.letters[0].message.content.text for turn in kept.turns] == ["in April", "today", "and on"]
     assert len(spared.turns) == 3
     assert "in March" not in repr([list(map(tuple, each)) for each in rows])
+
+
+async def test_old_polls_expire_though_their_conversation_goes_on_or_never_began(bench):
+    async with bench.running(Puppet(keep_conversations="30 days"), [Http()]) as service:
+        api = Api(service.counter, bench.clock)
+        await api.exchange("one", Incoming("ann", 1, "hello"))
+        for user in ("ann", "silent visitor"):
+            await api.fetch("one", Fetch(user, "poll-1"))
+        bench.clock.advance(days=20)
+        await api.exchange("one", Incoming("ann", 2, "still here"))
+        bench.clock.advance(days=11)
+        await service.expire()
+        assert len(await service.db.read(select(answers))) == 1
+        assert await api.exchange("one", Incoming("ann", 2, "still here")) == [Content("still here")]
 
 
 async def test_a_live_backup_is_whole_and_private(tmp_path, monkeypatch):

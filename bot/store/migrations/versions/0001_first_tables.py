@@ -27,8 +27,10 @@ def upgrade() -> None:
         sa.Column("conversation", sa.Text, nullable=False),
         sa.Column("first", sa.BigInteger(), nullable=False),
         sa.Column("last", sa.BigInteger(), nullable=False),
+        sa.Column("at", sa.Double, nullable=False),
         sa.PrimaryKeyConstraint("key"),
     )
+    op.create_index("ix_answers_at", "answers", ["at"])
     op.create_index("ix_answers_conversation", "answers", ["conversation"])
     op.create_table(
         "effects",

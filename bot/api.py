@@ -10,8 +10,9 @@ from adapters.http import Api, Fetch, Http, Incoming, TooFast, conversation_with
 from bot import documents
 from bot.assembly import build_agent
 from bot.documents import Documents
+from bot.mistake import Mistake
 from bot.service import running
-from bot.settings import Mistake, Settings
+from bot.settings import Settings
 from bot.store.pending import Job
 from engine.messages import Button, Content, new_id
 from tasks.loader import load_desk

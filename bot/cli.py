@@ -25,7 +25,7 @@ DeskFolder = Annotated[Path, typer.Argument(metavar="DESK", help="The desk's fol
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Print a mistake that the person can put right without a traceback, and exit with status 1."""
-    from bot.settings import Mistake
+    from bot.mistake import Mistake
     from tasks.problems import DeskError
 
     try:

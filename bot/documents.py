@@ -9,7 +9,8 @@ from pathlib import Path
 
 from bot.assembly import build_knowledge, build_models, utc_now
 from bot.finished import FinishedWork
-from bot.settings import Mistake, Settings
+from bot.mistake import Mistake
+from bot.settings import Settings
 from engine.actions import WebReader, research
 from engine.actions.action import Action
 from engine.documents import Extraction, Extractor

@@ -14,8 +14,9 @@ from msgspec.structs import replace
 
 from adapters.http import Api, Incoming, LinkWanted, Name, body
 from bot.documents import Documents
+from bot.mistake import Mistake
 from bot.service import Service
-from bot.settings import Mistake, Settings
+from bot.settings import Settings
 from bot.store import turns
 from engine.audience import scope_for
 from engine.events import Person, Place

@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from bot.settings import Mistake
+from bot.mistake import Mistake
 from tasks import jsonio
 
 

@@ -5,7 +5,8 @@ import logging
 import traceback
 from datetime import UTC, datetime
 
-from bot.settings import Mistake, Settings
+from bot.mistake import Mistake
+from bot.settings import Settings
 
 OWN_PACKAGES = ("bot", "adapters", "engine", "tasks")
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime"}

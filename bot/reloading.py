@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from time import thread_time
 
+from bot.mistake import Mistake
 from bot.service import Service
-from bot.settings import Mistake
 from engine.agent import Agent
 from engine.knowledge.articles import READERS
 from tasks.problems import DeskError

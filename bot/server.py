@@ -10,8 +10,9 @@ from aiohttp.typedefs import Handler
 from adapters.http import MAX_BODY_BYTES, Api, guard
 from bot.endpoints import Endpoints
 from bot.health import Health
+from bot.mistake import Mistake
 from bot.service import DRAIN_SECONDS, Service
-from bot.settings import Mistake, Settings
+from bot.settings import Settings
 from bot.store.database import Unavailable
 
 log = logging.getLogger(__name__)

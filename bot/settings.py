@@ -9,14 +9,11 @@ from urllib.parse import urlsplit
 
 import tasks
 from bot.env_file import SECRET_NAME_ENDINGS, read_env
+from bot.mistake import Mistake
 from tasks.problems import Problem
 
 LEASE_SECONDS = 15
 _ADDRESSES = ("OPENAI_BASE_URL", "TELEGRAM_API_URL", "TELEGRAM_WEBHOOK_URL", "SLACK_API_URL")
-
-
-class Mistake(Exception):
-    """Something that the operator can put right. Its text is printed as it is, without a traceback."""
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,9 @@ from bot.assembly import build_agent
 from bot.commands.audiences import withheld
 from bot.commands.output import remark
 from bot.logs import start_logging
+from bot.mistake import Mistake
 from bot.service import Service, running
-from bot.settings import Mistake, Settings
+from bot.settings import Settings
 from bot.store import outbox, people, turns
 from bot.store.database import Unavailable
 from bot.store.outbox import NOTICES

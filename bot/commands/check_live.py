@@ -1,7 +1,8 @@
 """`frontdesk check --live`: tries what the settings name. It only reads: nothing is posted and no write is sent."""
 
 from bot.assembly import build_agent, build_channels, utc_now
-from bot.settings import Mistake, Settings
+from bot.mistake import Mistake
+from bot.settings import Settings
 from engine.calls import Caller
 from engine.diagnosis import diagnose_model
 from tasks.desk import Desk

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from bot.assembly import utc_now
-from bot.settings import Mistake
+from bot.mistake import Mistake
 from engine.calls import Caller
 from engine.forms.cards import describe_request
 from tasks import jsonio

@@ -22,7 +22,8 @@ from bot.batches.tally import Tally
 from bot.commands.output import remark
 from bot.documents import Documents, desk_at, open_documents, operators_scope, task_named
 from bot.finished import FinishedWork
-from bot.settings import Mistake, Settings
+from bot.mistake import Mistake
+from bot.settings import Settings
 from engine.documents.shapes import Record
 from tasks import jsonio
 from tasks.task import Task

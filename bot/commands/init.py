@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from bot.settings import Mistake
+from bot.mistake import Mistake
 from tasks import bundled
 from tasks.calls import CallsFile
 from tasks.desk import Profile

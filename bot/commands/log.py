@@ -12,9 +12,10 @@ from zoneinfo import ZoneInfo
 from bot.assembly import utc_now
 from bot.commands.output import save, show
 from bot.commands.records import records, start_of
+from bot.mistake import Mistake
 from bot.report.requests import Requests
 from bot.scripts.recording import as_script
-from bot.settings import Mistake, Settings
+from bot.settings import Settings
 from bot.store import history, people
 from bot.store.database import Database
 from bot.store.history import Conversation

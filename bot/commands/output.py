@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from adapters.terminal import harmless
-from bot.settings import Mistake
+from bot.mistake import Mistake
 
 
 def show(text: str) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zoneinfo import ZoneInfo
 
-from bot.settings import LEASE_SECONDS, Mistake, Settings
+from bot.mistake import Mistake
+from bot.settings import LEASE_SECONDS, Settings
 from bot.store.database import Database, Unavailable, open_database
 
 

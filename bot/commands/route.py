@@ -13,7 +13,8 @@ from pathlib import Path
 from bot.assembly import build_knowledge
 from bot.batches.tables import TableError, rows
 from bot.commands.output import remark, show
-from bot.settings import Mistake, Settings
+from bot.mistake import Mistake
+from bot.settings import Settings
 from bot.story import printable_json
 from engine.audience import scope_for, scope_of
 from engine.events import Person, Place

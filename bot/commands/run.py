@@ -9,7 +9,8 @@ from pathlib import Path
 
 from bot.batches.sources import documents_in
 from bot.documents import desk_at, open_documents, operators_scope, pipeline_named
-from bot.settings import Mistake, Settings
+from bot.mistake import Mistake
+from bot.settings import Settings
 from engine.pipelines import RunResult
 from tasks import jsonio
 

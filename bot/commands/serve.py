@@ -14,10 +14,11 @@ from adapters.terminal import Terminal
 from bot.assembly import build_agent, build_channels
 from bot.documents import drop_old_runs
 from bot.logs import start_logging
+from bot.mistake import Mistake
 from bot.reloading import Reloader
 from bot.server import serving
 from bot.service import EXPIRE_SECONDS, repeating, running
-from bot.settings import Mistake, Settings
+from bot.settings import Settings
 from bot.store.pending import Job
 from engine.agent import Agent
 from tasks.loader import load_desk

@@ -9,10 +9,11 @@ from bot.assembly import build_agent
 from bot.commands.audiences import withheld
 from bot.commands.output import refuse_to_replace, remark, save, show
 from bot.logs import start_logging
+from bot.mistake import Mistake
 from bot.model_use import ModelUse, share
 from bot.scripts.junit import junit
 from bot.scripts.playing import Run, play
-from bot.settings import Mistake, Settings
+from bot.settings import Settings
 from engine.agent import Agent
 from tasks.desk import Desk, Web
 from tasks.loader import load_desk

@@ -8,7 +8,8 @@ from pathlib import Path
 from sqlalchemy.exc import DBAPIError
 
 from adapters.terminal import harmless
-from bot.settings import LEASE_SECONDS, Mistake, Settings
+from bot.mistake import Mistake
+from bot.settings import LEASE_SECONDS, Settings
 from bot.store import copying, effects, erasure
 from bot.store.database import Database, Unavailable, open_database
 from engine.ports import Resolve

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
-from bot.settings import Mistake
+from bot.mistake import Mistake
 from bot.store.history import Conversation, Turn
 from bot.story import Entry, one_line, printable_json
 from engine.events import Event, Linked, Pressed, Refused, Said, StaffPressed, StaffSaid

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import func, insert, select, text
 
-from bot.settings import Mistake
+from bot.mistake import Mistake
 from bot.store.database import Database
 from bot.store.tables import inbox, metadata, outbox
 

@@ -17,7 +17,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from bot.settings import Mistake
+from bot.mistake import Mistake
 from bot.store.drivers import Postgres, Row, Sqlite, driver_for
 from bot.store.migrations import bring_up_to_date
 

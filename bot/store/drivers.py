@@ -17,7 +17,7 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from sqlalchemy.pool import NullPool
 
-from bot.settings import Mistake
+from bot.mistake import Mistake
 
 type Row = Sequence[Any]
 type Batch = list[tuple[str, list[Row]]]  # statements, each with the rows to run it for

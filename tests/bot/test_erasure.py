@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from adapters.http import Api, Fetch, Http, Incoming
 from bot.commands import upkeep
-from bot.settings import Mistake
+from bot.mistake import Mistake
 from bot.store import erasure, history, people
 from bot.store.tables import answers, metadata
 from engine.messages import Content

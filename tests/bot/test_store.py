@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from bot.settings import Mistake
+from bot.mistake import Mistake
 from bot.store import inbox, outbox, pending, people, turns
 from bot.store.database import Rejected, Unavailable, open_database
 from bot.store.drivers import driver_for

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.commands import upkeep
-from bot.settings import Mistake
+from bot.mistake import Mistake
 from bot.store import effects, turns
 from engine.events import Place
 from tests.bot.bench import STAFF_CHAT

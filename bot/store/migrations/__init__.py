@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
-from bot.settings import Mistake
+from bot.mistake import Mistake
 from bot.store.drivers import Postgres, Sqlite
 from bot.store.tables import REVISION, metadata
 

@@ -2,12 +2,8 @@
 
 from dataclasses import astuple, dataclass
 
-from bot.story import Entry
-
-
-def share(part: int, whole: int) -> str:
-    """100% means all: nothing less is rounded up to it."""
-    return f"{min(round(100 * part / whole, 1), 100 if part == whole else 99.9):g}%" if whole else "–"
+from bot.printable import share
+from engine.ports import Entry
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """The audit trail in words, for `log`, `chat --trace` and the transcripts of `test`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -11,20 +11,16 @@ from typing import Any
 
 from babel.dates import format_timedelta
 
-from adapters.terminal import UNPRINTABLE, harmless
+from adapters.terminal import harmless
+from bot.printable import one_line, spelled
 from engine.events import Event, Pressed, Refused, Said, StaffPressed, StaffSaid
 from engine.messages import Message, Post, StaffPost, Whisper
-from engine.ports import TurnResult
+from engine.ports import Entry, TurnResult
 from engine.proposal import Proposal
 from tasks.jsonio import dumps, loads
 from tasks.loader.yaml_file import read_yaml
 
-type Entry = Mapping[str, Any]
-
-DETAIL_CHARS = 300  # the export has the whole of it
 MARGIN = 8
-
-_UNSAFE_IN_JSON = re.compile(f"{UNPRINTABLE.pattern}|[\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 @cache
@@ -36,22 +32,6 @@ def as_stored(entries: Sequence[Entry]) -> list[Entry]:
     """A running turn's entries hold objects. Stored ones are plain data, which is what every reader expects."""
     stored: list[Entry] = loads(dumps(entries))
     return stored
-
-
-def one_line(text: str, most: int = DETAIL_CHARS) -> str:
-    line = harmless(" ".join(text.split()))
-    return line if len(line) <= most else f"{line[: most - 1]}…"
-
-
-def printable_json(value: object) -> str:
-    """JSON that is safe in a terminal, and one line to every reader."""
-    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", dumps(value))
-
-
-def spelled(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return ", ".join(f"{name} = {each if isinstance(each, str) else dumps(each)}" for name, each in value.items())
-    return value if isinstance(value, str) else dumps(value)
 
 
 def tell(entry: Entry) -> str:

@@ -1,6 +1,6 @@
 """What the engine needs from the service that runs it, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, Protocol
 
@@ -13,6 +13,8 @@ from engine.session import Session
 
 type Log = Callable[..., None]
 """`log(kind, **details)` adds an entry to the audit trail."""
+type Entry = Mapping[str, Any]
+"""One of those entries: its `kind`, and the details."""
 
 
 class Standing(Struct, frozen=True):

@@ -9,8 +9,9 @@ from pathlib import Path
 from bot.assembly import build_knowledge, utc_now
 from bot.commands.check_live import try_live
 from bot.commands.check_request import requests_of
-from bot.commands.output import counted, show
+from bot.commands.output import show
 from bot.env_file import advise_on_env
+from bot.printable import counted
 from bot.settings import Settings
 from engine.knowledge.articles import READERS, read_articles
 from engine.knowledge.cache import Cache

@@ -13,13 +13,14 @@ from bot.assembly import utc_now
 from bot.commands.output import save, show
 from bot.commands.records import records, start_of
 from bot.mistake import Mistake
+from bot.printable import one_line, printable_json
 from bot.report.requests import Requests
 from bot.scripts.recording import as_script
 from bot.settings import Settings
 from bot.store import history, people
 from bot.store.database import Database
 from bot.store.history import Conversation
-from bot.story import Story, one_line, printable_json
+from bot.story import Story
 from engine.events import Said
 from tasks.desk import Desk
 from tasks.loader import load_desk

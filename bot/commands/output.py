@@ -30,7 +30,3 @@ def save(path: Path, text: str, overwrite: bool = True) -> None:
             file.write(text)
     except OSError as error:
         raise Mistake(f"{path} cannot be written: {error.strerror}.") from None
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,8 +9,9 @@ from rich.console import Console
 from rich.table import Table as Grid
 
 from bot.assembly import build_knowledge, utc_now
-from bot.commands.output import counted, refuse_to_replace, save, show
+from bot.commands.output import refuse_to_replace, save, show
 from bot.commands.records import records, start_of
+from bot.printable import counted
 from bot.report.figures import count
 from bot.report.page import page
 from bot.report.tables import Table, alerts, gaps, tabulate

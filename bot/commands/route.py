@@ -14,8 +14,8 @@ from bot.assembly import build_knowledge
 from bot.batches.tables import TableError, rows
 from bot.commands.output import remark, show
 from bot.mistake import Mistake
+from bot.printable import printable_json
 from bot.settings import Settings
-from bot.story import printable_json
 from engine.audience import scope_for, scope_of
 from engine.events import Person, Place
 from engine.knowledge import Knowledge, Scope, Triage

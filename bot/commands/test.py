@@ -10,7 +10,8 @@ from bot.commands.audiences import withheld
 from bot.commands.output import refuse_to_replace, remark, save, show
 from bot.logs import start_logging
 from bot.mistake import Mistake
-from bot.model_use import ModelUse, share
+from bot.model_use import ModelUse
+from bot.printable import share
 from bot.scripts.junit import junit
 from bot.scripts.playing import Run, play
 from bot.settings import Settings

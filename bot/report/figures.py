@@ -8,11 +8,12 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.model_use import ModelUse
+from bot.printable import one_line
 from bot.report.requests import Outcome, Request, Requests
 from bot.store import history
 from bot.store.database import Database
 from bot.store.history import LogRow
-from bot.story import Entry, one_line
+from engine.ports import Entry
 
 TROUBLES_KEPT = 20
 WORDINGS_KEPT = 10_000

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from bot.model_use import share
+from bot.printable import share
 from bot.report.figures import Figures
 from bot.report.requests import OUTCOMES, Outcome
 from bot.report.tables import Table

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from bot.story import Entry
+from engine.ports import Entry
 from engine.states import State
 
 type Outcome = Literal["settled", "handed off", "went quiet", "unanswered", "stopped", "still open"]

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.model_use import share
+from bot.printable import one_line, share
 from bot.report.figures import TROUBLES_KEPT, Figures
 from bot.report.requests import OUTCOMES, Outcome
 from bot.store.effects import Effect
-from bot.story import one_line
 from engine.knowledge import Knowledge
 from tasks.loader.yaml_file import read_yaml
 

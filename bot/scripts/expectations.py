@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
+from bot.printable import one_line, spelled
 from bot.scripts.stand_ins import CannedCaller
-from bot.story import one_line, spelled
 from engine.messages import Content
 from engine.session import Session
 from tasks.jsonio import dumps, loads

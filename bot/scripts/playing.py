@@ -10,11 +10,12 @@ from typing import Literal
 from adapters.channel import Arrival
 from bot.model_use import ModelUse
 from bot.notices import chat_at
+from bot.printable import one_line
 from bot.scripts.expectations import Answer, folded, unmet
 from bot.scripts.stand_ins import Borrower, CannedCaller, Silent
 from bot.service import Service, running
 from bot.store import outbox, people
-from bot.story import Story, as_stored, one_line
+from bot.story import Story, as_stored
 from engine.agent import Agent
 from engine.events import Person, Place, Pressed, Said, StaffPressed, StaffSaid, conversation_id
 from engine.messages import Content, Post, Rewrite, StaffPost, Whisper, new_id

@@ -7,10 +7,11 @@ from datetime import timedelta
 from typing import Any
 
 from bot.mistake import Mistake
+from bot.printable import one_line, printable_json
 from bot.store.history import Conversation, Turn
-from bot.story import Entry, one_line, printable_json
 from engine.events import Event, Linked, Pressed, Refused, Said, StaffPressed, StaffSaid
 from engine.messages import Content, Post, StaffPost
+from engine.ports import Entry
 from tasks.desk import Desk
 from tasks.jsonio import dumps
 

@@ -19,7 +19,7 @@ from bot.logs import start_logging
 from bot.mistake import Mistake
 from bot.service import Service, running
 from bot.settings import Settings
-from bot.store import outbox, people, turns
+from bot.store import outbox, people, threads, turns
 from bot.store.database import Unavailable
 from bot.store.outbox import NOTICES
 from bot.store.pending import Job
@@ -103,7 +103,7 @@ async def _show_again(service: Service, terminal: Terminal) -> None:
             content = rewritten.get(post.id, post.content)
             works = any(button.id in live for button in content.buttons)
             if isinstance(post, StaffPost):
-                if works and (thread := await outbox.thread_of(service.db, terminal.conversation, post.to)):
+                if works and (thread := await threads.of_case(service.db, terminal.conversation, post.to)):
                     showing[thread.place] = letter.ref, content
             elif (works and content.buttons[0].primary) or (letter is last and (works or sys.stdin.isatty())):
                 showing[post.to] = letter.ref, content

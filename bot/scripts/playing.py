@@ -14,7 +14,7 @@ from bot.printable import one_line
 from bot.scripts.expectations import Answer, folded, unmet
 from bot.scripts.stand_ins import Borrower, CannedCaller, Silent
 from bot.service import Service, running
-from bot.store import outbox, people
+from bot.store import people, threads
 from bot.story import Story, as_stored
 from engine.agent import Agent
 from engine.events import Person, Place, Pressed, Said, StaffPressed, StaffSaid, conversation_id
@@ -131,7 +131,7 @@ class _Stage:
         opening = self.showing[case.post][0] if case else None
         if not (case and isinstance(opening, StaffPost)):
             raise CannotGoOn("Staff have no case to write in: the conversation has not been handed to them.")
-        thread = await outbox.thread_of(service.db, self.conversation, opening.to)
+        thread = await threads.of_case(service.db, self.conversation, opening.to)
         assert thread, "its opening post has been sent"
         said = Said(self.now, self._member(step, opening), thread.place, new_id(), step.say or "", addressed=False)
         await self._deliver(StaffSaid(case.id, said), service)

@@ -1,4 +1,4 @@
-"""Messages on their way out, and the staff threads that some of them go to."""
+"""Messages on their way out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,9 +10,8 @@ from sqlalchemy.dialects.postgresql import insert
 
 from bot.store.database import Change, Database, asked
 from bot.store.inbox import digest
-from bot.store.tables import HELD, UNSENT, answers, outbox, threads
-from engine.events import Place
-from engine.messages import Message, Post, Rewrite, StaffPost, StaffThread
+from bot.store.tables import HELD, UNSENT, answers, outbox
+from engine.messages import Message, Post, Rewrite, StaffPost
 from tasks.jsonio import dumps, loads
 
 type State = Literal["waiting", "held", "sent", "parked"]
@@ -30,13 +29,6 @@ _LATEST = select(*COLUMNS).where(_OF).order_by(outbox.c.id.desc()).limit(100)
 _BETWEEN = select(*COLUMNS).where(_OF, outbox.c.id.between(bindparam("first"), bindparam("last")))
 _ANSWER = select(*answers.c["key", "first", "last"]).where(asked(answers.c.key))
 _ADD_ANSWER = insert(answers)
-_ADD_ANCHOR = insert(threads).on_conflict_do_nothing()
-_ANCHORED = select(*threads.c["anchor", "conversation", "case", "desk", "place"]).where(asked(threads.c.anchor))
-_THREAD = (
-    select(threads.c.place)
-    .where(*(column == bindparam(column.name) for column in threads.c["conversation", "case", "desk"]))
-    .limit(1)
-)
 
 
 @dataclass(slots=True)
@@ -61,18 +53,6 @@ class Letter:
     def saved(self) -> Change:
         progress = {"state": self.state, "parts_sent": self.parts_sent, "ref": self.ref, "at": self.at.timestamp()}
         return _MARK, [{"row": self.row, "of": self.conversation, **progress}]
-
-
-@dataclass(frozen=True, slots=True)
-class Thread:
-    conversation: str
-    to: StaffThread
-    place: Place
-
-    def anchored(self, address: str, *refs: str | None) -> Change:
-        """Whatever answers one of these messages, in that chat, belongs to this thread."""
-        row = {"conversation": self.conversation, "case": self.to.case, "desk": self.to.desk}
-        return _ADD_ANCHOR, [{"anchor": f"{address} {ref}", "place": dumps(self.place), **row} for ref in refs if ref]
 
 
 async def addressed(db: Database, messages: Sequence[Message]) -> list[tuple[str, Message]]:
@@ -134,16 +114,3 @@ async def collect(db: Database, conversation: str, key: str | None, now: datetim
     if answer or letters:
         await db.write((_ADD_ANSWER, answer), *(letter.saved() for letter in letters))
     return letters
-
-
-async def thread_of(db: Database, conversation: str, to: StaffThread) -> Thread | None:
-    for (place,) in await db.read(_THREAD, conversation=conversation, case=to.case, desk=to.desk):
-        return Thread(conversation, to, loads(place, Place))
-    return None
-
-
-async def thread_at(db: Database, address: str, *refs: str | None) -> Thread | None:
-    for ref in filter(None, refs):
-        for conversation, case, desk, place in await db.read(_ANCHORED, f"{address} {ref}"):
-            return Thread(conversation, StaffThread(desk, case), loads(place, Place))
-    return None

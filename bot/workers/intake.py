@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from msgspec.structs import replace
 
 from adapters.channel import Arrival
-from bot.store import inbox, outbox, people, turns
+from bot.store import inbox, people, threads, turns
 from bot.store.database import Change, Database, Rejected
 from bot.store.flags import Flags
 from bot.store.outbox import NOTICES
@@ -86,7 +86,7 @@ class Intake:
                 if drawn_by != arrival.conversation and await turns.exists(self.db, drawn_by):
                     return drawn_by, [self._row(drawn_by, StaffPressed(self._press(event)), arrival.key)]
             else:
-                thread = await outbox.thread_at(self.db, event.place.address, event.place.thread, event.reply_to)
+                thread = await threads.anchored_at(self.db, event.place.address, event.place.thread, event.reply_to)
                 if await self._obeyed(arrival.key, event, thread):
                     return None
                 if thread:
@@ -132,7 +132,7 @@ class Intake:
             await self.db.write(inbox.once(self._row(conversation, event, key)), *linking)
         return conversation, []
 
-    async def _obeyed(self, key: str, said: Said, thread: outbox.Thread | None) -> bool:
+    async def _obeyed(self, key: str, said: Said, thread: threads.Thread | None) -> bool:
         if not (order := order_in(said, in_thread=thread is not None)):
             return False
         customer = await turns.person_in(self.db, thread.conversation) if thread else None

@@ -9,10 +9,11 @@ from datetime import datetime
 
 from adapters.channel import Channel, Undeliverable
 from bot.notices import Operator, chat_at, words
-from bot.store import inbox, outbox
+from bot.store import inbox, outbox, threads
 from bot.store.database import Change, Database
-from bot.store.outbox import NOTICES, Letter, Thread
+from bot.store.outbox import NOTICES, Letter
 from bot.store.pending import Job
+from bot.store.threads import Thread
 from bot.workers.courier import Courier, Stopping
 from bot.workers.jobs import Jobs
 from engine.events import File, Place, Undelivered
@@ -78,7 +79,7 @@ class Sends:
                 await self.courier.persist(staff_place, lambda channel, at: channel.mark_delivered(at, ref), retries=0)
 
     async def _post_to_staff(self, letter: Letter, post: StaffPost) -> None:
-        thread = await outbox.thread_of(self.db, letter.conversation, post.to)
+        thread = await threads.of_case(self.db, letter.conversation, post.to)
         parts = self._parts_left(letter, post, chat_at(post.to.desk), with_text=thread is None)
         for number, part in enumerate(parts, 1):
             if isinstance(part, Content):
@@ -153,7 +154,7 @@ class Sends:
         """Whether its conversation has to know: it was for the person, or was to open a thread with a question."""
         if isinstance(post, Post):
             return letter.conversation != NOTICES
-        return bool(post.content.buttons) and not await outbox.thread_of(self.db, letter.conversation, post.to)
+        return bool(post.content.buttons) and not await threads.of_case(self.db, letter.conversation, post.to)
 
     def _undelivered(self, letter: Letter, post: Post | StaffPost, reason: str) -> Change:
         relayed_from = post.relays[0] if isinstance(post, Post) and post.relays else None

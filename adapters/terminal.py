@@ -11,6 +11,7 @@ from adapters.textual import Textual
 from engine.events import File, Person, Place, Pressed, Said, conversation_id
 from engine.messages import Button, Content, new_id
 
+TERMINAL_MARK = "terminal-"  # begins the id of a conversation here, so that a server leaves its turns alone
 FIRST_STAFF_NUMBER = 101  # far from the small numbers that a person gives as answers
 STAFF_COMMAND = re.compile(r"/staff\s+(.*)", re.DOTALL)
 # Control and direction characters could move the cursor, or make a card read as something else.
@@ -22,8 +23,7 @@ def harmless(text: str) -> str:
 
 
 def conversation_with(user: str) -> str:
-    """Its first word keeps a server from taking the turns of someone who is at a terminal."""
-    return f"terminal-{conversation_id('terminal', user)}"
+    return TERMINAL_MARK + conversation_id("terminal", user)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from adapters import slack, telegram
 
 
+TOKEN_SETTINGS = {"telegram": "TELEGRAM_BOT_TOKEN", "slack": "SLACK_BOT_TOKEN"}  # each turns its platform on
+
+
 def utc_now() -> datetime:
     return datetime.now(UTC)
 

@@ -1,6 +1,6 @@
 """`frontdesk check --live`: tries what the settings name. It only reads: nothing is posted and no write is sent."""
 
-from bot.assembly import build_agent, build_channels, utc_now
+from bot.assembly import TOKEN_SETTINGS, build_agent, build_channels, utc_now
 from bot.mistake import Mistake
 from bot.settings import Settings
 from engine.calls import Caller
@@ -22,12 +22,12 @@ async def try_live(desk: Desk, settings: Settings) -> int:
 async def _platforms(desk: Desk, settings: Settings) -> int:
     teams, failures = desk.profile.teams, 0
     channels = {channel.name: channel for channel in build_channels(settings)}
-    for platform in "telegram", "slack":
+    for platform, setting in TOKEN_SETTINGS.items():
         staff_chats, other_chats = (
             [chat for chat in dict.fromkeys(chats) if chat.startswith(f"{platform}:")]
             for chats in ((team.desk for team in teams.values()), desk.profile.listen_in)
         )
-        label, unset = platform.capitalize(), f"{platform.upper()}_BOT_TOKEN is not set"
+        label, unset = platform.capitalize(), f"{setting} is not set"
         if channel := channels.get(platform):
             try:
                 failures += _told(label, await channel.diagnose(staff_chats, other_chats))

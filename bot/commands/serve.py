@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from adapters.http import Http
-from adapters.terminal import Terminal
-from bot.assembly import build_agent, build_channels
+from adapters.terminal import TERMINAL_MARK, Terminal
+from bot.assembly import TOKEN_SETTINGS, build_agent, build_channels
 from bot.documents import drop_old_runs
 from bot.logs import start_logging
 from bot.mistake import Mistake
@@ -24,8 +24,6 @@ from engine.agent import Agent
 from tasks.loader import load_desk
 
 log = logging.getLogger(__name__)
-
-SETTING_FOR = {"telegram": "TELEGRAM_BOT_TOKEN", "slack": "SLACK_BOT_TOKEN"}
 
 
 def run(folder: Path) -> None:
@@ -67,7 +65,7 @@ def _build(settings: Settings, platforms: Collection[str]) -> Agent:
         if channel == "terminal":
             log.warning("The team %s is at the terminal: its cases are printed here, and nobody can answer them.", name)
         elif channel not in platforms:
-            raise Mistake(f"The team {name} works at {team.desk}, but {SETTING_FOR[channel]} is not set.")
+            raise Mistake(f"The team {name} works at {team.desk}, but {TOKEN_SETTINGS[channel]} is not set.")
     agent = build_agent(desk, settings)
     if agent.knowledge.notice:
         log.warning(agent.knowledge.notice)
@@ -75,7 +73,7 @@ def _build(settings: Settings, platforms: Collection[str]) -> Agent:
 
 
 def _is_ours(job: Job) -> bool:
-    return not job.conversation.startswith("terminal-")
+    return not job.conversation.startswith(TERMINAL_MARK)
 
 
 def _allow_many_sockets() -> None:

@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -18,11 +18,13 @@ from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
 from bot.mistake import Mistake
-from bot.store.drivers import Postgres, Row, Sqlite, driver_for
+from bot.store.drivers import Batch, Postgres, Row, Sqlite, driver_for
 from bot.store.migrations import bring_up_to_date
 
 type Change = tuple[ClauseElement, Sequence[Mapping[str, Any]]]  # a statement, and the rows to run it for
 type Question = tuple[ClauseElement, tuple[tuple[str, Any], ...]]  # a statement and its parameters
+type Writers = list[tuple[Sequence[Change], asyncio.Future[None]]]  # each with its changes
+type Askers = list[tuple[str | None, asyncio.Future[list[Row]]]]  # of one question, each with its key
 
 _EACH_KEY = "FROM json_array_elements_text(CAST(:keys AS json)) AS name"
 LOCK = text(f"SELECT name, pg_try_advisory_lock(hashtextextended(name, 0)) {_EACH_KEY}")
@@ -62,15 +64,18 @@ class Database:
     def __init__(self, driver: Sqlite | Postgres) -> None:
         self.driver = driver
         self.trouble: str | None = None  # why the last write failed, until one succeeds
-        self._writes: list[tuple[Sequence[Change], asyncio.Future[None]]] = []
-        self._reads: dict[Question, list[tuple[str | None, asyncio.Future[list[Row]]]]] = defaultdict(list)
+        self._writes: Writers = []
+        self._reads: dict[Question, Askers] = defaultdict(list)
         self._pump: asyncio.Task[None] | None = None
         self._compiled: dict[tuple[ClauseElement, tuple[str, ...]], tuple[str, list[str], dict[str, Any]]] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._holders: dict[str, asyncio.Task[Any]] = {}
 
     def read(self, statement: ClauseElement, key: str | None = None, **parameters: Any) -> asyncio.Future[list[Row]]:
-        """With a key, the statement filters by `asked` and selects that column first; the rows come without it."""
+        """With a key, the statement filters by `asked` and selects that column first; the rows come without it.
+
+        That column needs an index, since SQLite answers a read with a key on the event loop.
+        """
         future = asyncio.get_running_loop().create_future()
         self._reads[statement, tuple(parameters.items())].append((key, future))
         self._start()
@@ -131,19 +136,13 @@ class Database:
                 await self._answer(question, self._reads.pop(question))
         self._pump = None
 
-    async def _commit(self, writes: list[tuple[Sequence[Change], asyncio.Future[None]]]) -> None:
+    async def _commit(self, writes: Writers) -> None:
+        """One transaction for all. If it is rejected, each half is tried alone, until only the guilty fail."""
         if not (writes := [(changes, future) for changes, future in writes if not future.cancelled()]):
             return
         failure = None
         try:
-            # Merging by position keeps each write's statements in their order.
-            merged: dict[tuple[int, str], list[Row]] = defaultdict(list)
-            for changes, _ in writes:
-                for position, (statement, alike) in enumerate(groupby(changes, key=itemgetter(0))):
-                    for row in (row for _, rows in alike for row in rows):
-                        sql, arguments = self._bind(statement, row)
-                        merged[position, sql].append(arguments)
-            match [(sql, rows) for (_, sql), rows in sorted(merged.items())]:
+            match self._merged(writes):
                 case [(sql, [arguments])]:  # a lone statement is its own transaction
                     await self.driver.fetch(sql, arguments)
                 case batch:
@@ -158,11 +157,22 @@ class Database:
         for _, future in writes:
             _resolve(future, failure)
 
-    async def _answer(self, question: Question, askers: list[tuple[str | None, asyncio.Future[list[Row]]]]) -> None:
+    def _merged(self, writes: Writers) -> Batch:
+        """Alike statements as one. Merging by position keeps each write's statements in their order."""
+        merged: dict[tuple[int, str], list[Row]] = defaultdict(list)
+        for changes, _ in writes:
+            for position, (statement, alike) in enumerate(groupby(changes, key=itemgetter(0))):
+                for row in chain.from_iterable(rows for _, rows in alike):
+                    sql, arguments = self._bind(statement, row)
+                    merged[position, sql].append(arguments)
+        return [(sql, rows) for (_, sql), rows in sorted(merged.items())]
+
+    async def _answer(self, question: Question, askers: Askers) -> None:
         statement, parameters = question
         if not (keys := list({key for key, future in askers if not future.cancelled()})):
             return
-        fetch = self.driver.fetch if keys == [None] else self.driver.look_up
+        is_keyed = keys != [None]
+        fetch = self.driver.look_up if is_keyed else self.driver.fetch
         try:
             rows = await fetch(*self._bind(statement, dict(parameters, keys=json.dumps(keys))))
         except Exception as error:
@@ -171,7 +181,7 @@ class Database:
                 _resolve(future, failure)
             return
         found: dict[str, list[Row]] = defaultdict(list)
-        for row in rows if keys != [None] else ():
+        for row in rows if is_keyed else ():
             found[row[0]].append(row[1:])
         for key, future in askers:
             _resolve(future, rows if key is None else found[key])
@@ -194,8 +204,12 @@ class Database:
 
 
 def _resolve(future: asyncio.Future[Any], result: object) -> None:
-    if not future.cancelled():
-        future.set_exception(result) if isinstance(result, Exception) else future.set_result(result)
+    if future.cancelled():
+        return
+    if isinstance(result, Exception):
+        future.set_exception(result)
+    else:
+        future.set_result(result)
 
 
 def _first_line(error: BaseException) -> str:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Select, bindparam, func, literal, select, union_all
 
+from adapters.terminal import TERMINAL_MARK
 from bot.store.database import Database, asked
 from bot.store.tables import OPEN, UNCONSUMED, UNSENT, effects, flags, inbox, outbox, sessions
 
@@ -25,11 +26,12 @@ _TIMERS = select(sessions.c.conversation, literal("turn"), literal("")).where(se
 # For a plain UNION, SQLite would rather walk a whole table in order than sort the few rows that are live.
 _EVERYWHERE = union_all(*_WORK, _TIMERS)
 _IN_ONE = union_all(*(work.where(asked(work.selected_columns[0])) for work in _WORK))
-_BACKLOG = [
-    select(func.count(), func.min(inbox.c.at)).where(UNCONSUMED, inbox.c.conversation.not_like("terminal-%")),
-    select(func.count(), func.min(outbox.c.at)).where(UNSENT),
-    select(func.count(), func.min(effects.c.at)).where(OPEN, effects.c.state == "unknown"),
-]
+_NOT_AT_A_TERMINAL = inbox.c.conversation.not_like(f"{TERMINAL_MARK}%")
+_BACKLOG = {
+    "events": select(func.count(), func.min(inbox.c.at)).where(UNCONSUMED, _NOT_AT_A_TERMINAL),
+    "messages": select(func.count(), func.min(outbox.c.at)).where(UNSENT),
+    "unknown_writes": select(func.count(), func.min(effects.c.at)).where(OPEN, effects.c.state == "unknown"),
+}
 
 
 async def everywhere(db: Database, now: datetime) -> list[Job]:
@@ -43,7 +45,7 @@ async def in_conversation(db: Database, conversation: str) -> list[Job]:
 async def backlog(db: Database, now: datetime) -> dict[str, tuple[int, float]]:
     """How many things of each kind wait, and for how many seconds the oldest has."""
     found = {}
-    for kind, statement in zip(("events", "messages", "unknown_writes"), _BACKLOG, strict=True):
+    for kind, statement in _BACKLOG.items():
         [(count, oldest)] = await db.read(statement)
         found[kind] = count, max(0, now.timestamp() - oldest) if count else 0
     return found

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -12,7 +11,7 @@ from bot.store import outbox, people
 from bot.store.database import Database
 from bot.store.outbox import Letter
 from bot.store.pending import Job
-from bot.workers.forgetting import SCRUB
+from bot.workers.forgetting import SCRUB, between_requests
 from bot.workers.intake import Intake
 from bot.workers.jobs import Jobs
 from engine.messages import Content, Post, Whisper
@@ -33,7 +32,7 @@ class Counter:
         def is_awaited(job: Job) -> bool:
             return job.kind in ("turn", "write") or job.detail == address
 
-        async with self._alone_in(conversation):
+        async with between_requests(self.db, conversation):
             letters = await outbox.collected(self.db, conversation, arrival.key)
             if letters is None:
                 if not self.intake.admits(arrival):
@@ -49,7 +48,7 @@ class Counter:
         return _replies(letters)
 
     async def collect(self, conversation: str, key: str | None) -> list[Content]:
-        async with self._alone_in(conversation):
+        async with between_requests(self.db, conversation):
             letters = await outbox.collected(self.db, conversation, key) if key else None
             if letters is None:
                 letters = await outbox.collect(self.db, conversation, key, self.clock())
@@ -57,10 +56,6 @@ class Counter:
 
     async def link(self, account: str) -> tuple[str, datetime]:
         return await people.issue_link(self.db, account, self.clock())
-
-    def _alone_in(self, conversation: str) -> AbstractAsyncContextManager[bool]:
-        """Requests in one conversation go one at a time, so that each gets its own replies."""
-        return self.db.lock(f"{conversation} exchange")
 
 
 def _replies(letters: list[Letter]) -> list[Content]:

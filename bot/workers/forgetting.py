@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from time import monotonic
@@ -21,6 +21,11 @@ SCRUB_SHARE = 0.05  # of the time, at most: rebuilding a SQLite file holds up ev
 SCRUB = Job(NOTICES, "scrub")
 
 
+def between_requests(db: Database, conversation: str) -> AbstractAsyncContextManager[bool]:
+    """The lock that an HTTP request holds until it has collected its replies, which no other may take or erase."""
+    return db.lock(f"{conversation} exchange")
+
+
 @dataclass
 class Forgetting:
     db: Database
@@ -34,8 +39,7 @@ class Forgetting:
             return
         with suppress(TimeoutError):
             await asyncio.wait_for(self.jobs.settled(conversation, job.__ne__), FAREWELL_SECONDS)
-        # An HTTP request holds this lock until it has collected its replies.
-        async with self.db.lock(f"{conversation} exchange"):
+        async with between_requests(self.db, conversation):
             person = await turns.person_in(self.db, conversation)
             if person and not await erasure.erase(self.db, person):
                 return  # a write of theirs is unsettled, so a later sweep tries again

@@ -22,6 +22,7 @@ from bot.store.database import Database, Unavailable, open_database
 from bot.store.drivers import Postgres
 from bot.store.flags import Flags, raised
 from bot.store.pending import Job
+from bot.workers.allowance import Allowance
 from bot.workers.counter import Counter
 from bot.workers.courier import Courier
 from bot.workers.forgetting import Forgetting
@@ -58,7 +59,7 @@ class Service:
         self.flags = flags = Flags(db)
         self.jobs = jobs = Jobs(db, clock, takes)
         self.operator = operator = Operator(db, jobs, current, clock)
-        self.intake = Intake(db, flags, jobs, current, clock)
+        self.intake = Intake(db, flags, jobs, Allowance(current), current, clock)
         self.counter = Counter(db, jobs, self.intake, clock)
         self.courier = Courier(self.channels, flags, jobs)
         self.sends = Sends(db, jobs, self.courier, operator, clock, observers=[])

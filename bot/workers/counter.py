@@ -35,7 +35,7 @@ class Counter:
         async with between_requests(self.db, conversation):
             letters = await outbox.collected(self.db, conversation, arrival.key)
             if letters is None:
-                if not self.intake.admits(arrival):
+                if not self.intake.allowance.admits(arrival):
                     raise TooFast
                 await self.intake.receive([arrival])
                 await self.jobs.settled(conversation, is_awaited)

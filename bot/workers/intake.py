@@ -15,15 +15,14 @@ from bot.store.database import Change, Database, Rejected
 from bot.store.flags import Flags
 from bot.store.outbox import NOTICES
 from bot.store.pending import Job
+from bot.workers.allowance import MAX_TEXT_CHARS, Allowance
 from bot.workers.controls import obey, order_in
 from bot.workers.jobs import Jobs
 from engine.agent import Agent
-from engine.events import Event, Linked, Person, Pressed, Refused, Said, StaffPressed, StaffSaid
+from engine.events import Event, Linked, Person, Place, Pressed, Refused, Said, StaffPressed, StaffSaid
 from engine.masking import mask
 from engine.messages import conversation_of
 
-MAX_TEXT_CHARS = 40_000  # the longest message that Slack carries
-CHARS_A_MESSAGE = 2_000  # a longer one counts as several against a person's limit: reading it costs as much
 LINK = re.compile(rf"(?:/start|/?link)\s+({people.LINK_PATTERN})", re.IGNORECASE)
 TO_A_COLLEAGUE = re.compile(r"@(?!(here|channel|everyone)\b)\w+[,:]?\s+[^@\s]")  # a name alone may be an answer
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -36,13 +35,14 @@ class Intake:
     db: Database
     flags: Flags
     jobs: Jobs
+    allowance: Allowance
     agent: Callable[[], Agent]
     clock: Callable[[], datetime]
-    _recent: LRUCache[str, dict[int, float]] = field(default_factory=lambda: LRUCache(2_000))
+    # For each thread of a group: its last message's key and author, and whether that followed their own.
     _last_said: LRUCache[tuple[str, str | None], tuple[str, str, bool]] = field(default_factory=lambda: LRUCache(2_000))
 
     async def receive(self, arrivals: Sequence[Arrival]) -> None:
-        routed = [found for arrival in arrivals if (found := await self._route(self._in_its_place(arrival)))]
+        routed = [found for arrival in arrivals if (found := await self._route(self._with_after_own(arrival)))]
         if routed:
             await self.db.write(*(change for _, changes in routed for change in changes))
         if not self.db.driver.shared:  # PostgreSQL announces it to every worker, and the least busy answers first
@@ -52,20 +52,7 @@ class Intake:
     async def moved(self, old: str, new: str) -> None:
         await self.flags.move(old, new)
 
-    def admits(self, arrival: Arrival) -> bool:
-        """Count it against the person's limit, by when it was sent: a backlog is no flood, and a repeat counts once."""
-        person, sent, key = arrival.event.person.id, arrival.event.at.timestamp(), hash(arrival.key)
-        recent = self._recent.setdefault(person, {})
-        while recent and sent - recent[oldest := next(iter(recent))] >= 60:
-            del recent[oldest]
-        if key not in recent and len(recent) >= self.agent().desk.profile.limits.messages_a_minute:
-            return False
-        length = len(arrival.event.text) if isinstance(arrival.event, Said) else 0
-        for part in range(1 + length // CHARS_A_MESSAGE if length <= MAX_TEXT_CHARS else 1):
-            recent.setdefault(key + part, sent)
-        return True
-
-    def _in_its_place(self, arrival: Arrival) -> Arrival:
+    def _with_after_own(self, arrival: Arrival) -> Arrival:
         """Note whether a message in a group follows its author's last. Of several workers, none hears every message."""
         said = arrival.event
         if not isinstance(said, Said) or said.place.private or said.edited or self.db.driver.shared:
@@ -77,10 +64,14 @@ class Intake:
             self._last_said[where] = arrival.key, said.person.id, after_own
         return Arrival(arrival.key, arrival.conversation, replace(said, after_own=after_own))
 
+    def _is_staffs(self, place: Place) -> bool:
+        desks = (team.desk for team in self.agent().desk.profile.teams.values())
+        return self.flags.current(place.address) in map(self.flags.current, desks)
+
     async def _route(self, arrival: Arrival) -> Routed:
+        """What is neither an order nor about a case makes a member of staff a person like any other."""
         event = arrival.event
-        teams = self.agent().desk.profile.teams.values()
-        if any(self.flags.current(team.desk) == self.flags.current(event.place.address) for team in teams):
+        if self._is_staffs(event.place):
             if isinstance(event, Pressed):
                 drawn_by = conversation_of(_storable(event.button))
                 if drawn_by != arrival.conversation and await turns.exists(self.db, drawn_by):
@@ -114,7 +105,7 @@ class Intake:
     async def _from_person(self, arrival: Arrival) -> Routed:
         conversation, key, sent = arrival.conversation, arrival.key, arrival.event
         person = _named(sent.person)
-        if sent.place.channel != "terminal" and not self.admits(arrival):
+        if sent.place.channel != "terminal" and not self.allowance.admits(arrival):
             # One key for the whole minute, so one notice, though each message in a channel is a new conversation.
             key = f"too_fast {person.id} {sent.at:%F %R}"
             return conversation, [self._row(conversation, Refused(person, sent.place, "too_fast"), key)]

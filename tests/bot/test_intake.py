@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from msgspec.structs import replace
 
-from bot.workers.intake import MAX_TEXT_CHARS
+from bot.workers.allowance import MAX_TEXT_CHARS
 from engine.events import Linked, Person, Place, Pressed, StaffPressed, StaffSaid
 from engine.messages import Content, StaffPost, StaffThread, new_button_id, new_id
 from tests.bot.bench import STAFF_CHAT, Puppet

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -69,9 +68,9 @@ def _files_of(desk: Path) -> Iterator[Path]:
         if top.name not in NOT_THE_DESKS:
             if _is_read(top):
                 yield top
-            for folder, folders, files in os.walk(top):
+            for folder, folders, files in top.walk():
                 folders[:] = [name for name in folders if not name.startswith(".")]
-                yield from filter(_is_read, (Path(folder, name) for name in files))
+                yield from filter(_is_read, (folder / name for name in files))
 
 
 def _is_read(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """Content, as the arguments of a Slack message. No block is of a kind that reads markup."""
 
+from itertools import batched
 from typing import Any
 
 from adapters.slack.markup import escape
@@ -26,8 +27,7 @@ def draw(content: Content, *, links: bool = True) -> dict[str, Any]:
         blocks.append({"type": "section", "text": _plain(body), "expand": True})
     if links and content.sources:
         blocks.append({"type": "rich_text", "elements": [_source(source) for source in content.sources]})
-    for start in range(0, len(content.buttons), BUTTONS_A_BLOCK):
-        row = content.buttons[start : start + BUTTONS_A_BLOCK]
+    for row in batched(content.buttons, BUTTONS_A_BLOCK, strict=False):
         blocks.append({"type": "actions", "elements": [_button(button) for button in row]})
     # `text` is what notifications and screen readers use.
     return {"text": escape(whole), "blocks": blocks, **INERT}

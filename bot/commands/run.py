@@ -1,7 +1,6 @@
 """`frontdesk run`: one pipeline on one input."""
 
 import asyncio
-import os.path
 import re
 import sys
 from datetime import date
@@ -36,7 +35,8 @@ async def _run(folder: Path | None, name: str, text: str, day: date | None, fres
 
 def _text(given: str) -> str:
     """A mistyped file name is an error, not a text to work on."""
-    if given != "-" and not os.path.exists(given) and not _FILE_NAME.fullmatch(given):  # noqa: PTH110 (Path's raises on a long text)
+    names_a_file = given == "-" or _FILE_NAME.fullmatch(given) or (given and Path(given).exists())
+    if not names_a_file:
         return given
     [document] = documents_in(Path(given), kind="text")
     if document.problem:

@@ -4,11 +4,10 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from copy import replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from time import perf_counter
-
-from msgspec import structs
 
 from adapters.channel import Channel, Moved, TryLater, Undeliverable, Verifier
 from bot.notices import Operator
@@ -134,7 +133,7 @@ class Turns:
             channel = self.sends.courier.channels.get(last.place.channel)
             if isinstance(channel, Verifier):
                 person, place = await channel.verify(last.person, last.place)
-                return [structs.replace(last, person=person, place=place) if each is last else each for each in events]
+                return [replace(last, person=person, place=place) if each is last else each for each in events]
         return events
 
     def _burst_left(self, said: Said, wait: timedelta) -> float:

@@ -9,11 +9,13 @@ import msgspec
 from yarl import URL
 
 from adapters.channel import TryLater, Undeliverable
+from engine.bodies import read_at_most
 
 log = logging.getLogger(__name__)
 
 
 FILE_LIMIT_MB = 20  # the most that Telegram lets a bot download
+FILE_LIMIT_BYTES = FILE_LIMIT_MB * 2**20
 TOO_LARGE = f"the file is larger than {FILE_LIMIT_MB} MB"
 CONNECTIONS = 256
 ANSWER_SECONDS = 10
@@ -52,17 +54,15 @@ def unanswered(error: Exception) -> TryLater:
 
 
 def check_size(size: int | None) -> None:
-    if size is not None and size > FILE_LIMIT_MB * 2**20:
+    if size is not None and size > FILE_LIMIT_BYTES:
         raise Undeliverable(TOO_LARGE)
 
 
 async def read_file(response: aiohttp.ClientResponse) -> bytes:
     check_size(response.content_length)
-    data = bytearray()
-    async for chunk in response.content.iter_any():
-        data += chunk
-        check_size(len(data))
-    return bytes(data)
+    if (data := await read_at_most(FILE_LIMIT_BYTES, response)) is None:
+        raise Undeliverable(TOO_LARGE)
+    return data
 
 
 def read_as[T](shape: type[T], payload: object) -> T | None:

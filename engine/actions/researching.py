@@ -25,12 +25,12 @@ PAGE_TOKENS = 1_000  # 2,000 Chinese characters would fill most of a prompt
 
 def research(knowledge: Knowledge, scope: Scope, web: WebReader, today: date | None = None) -> list[Action]:
     """The built-in actions, for one request."""
-    library = _Library(knowledge, scope, web)
-    return [Search(library), ReadPage(library), Compute(today)]
+    reach = _Reach(knowledge, scope, web)
+    return [Search(reach), ReadPage(reach), Compute(today)]
 
 
 @dataclass(slots=True)
-class _Library:
+class _Reach:
     """What one request may read, and what it has come across."""
 
     knowledge: Knowledge
@@ -45,14 +45,14 @@ class Search:
     description: str = WORDING["actions"][name]["description"]
     parameters: dict[str, Any] = WORDING["actions"][name]["parameters"]
 
-    def __init__(self, library: _Library) -> None:
-        self._library = library
+    def __init__(self, reach: _Reach) -> None:
+        self._reach = reach
 
     async def execute(self, params: Mapping[str, Any]) -> Result:
-        library, query = self._library, params["query"]
+        reach, query = self._reach, params["query"]
         limit = int(min(params.get("max_results", USUAL_RESULTS), MAX_RESULTS))
         passages, links = await asyncio.gather(
-            library.knowledge.search(query, library.scope, limit), library.web.search(query)
+            reach.knowledge.search(query, reach.scope, limit), reach.web.search(query)
         )
         articles = [(Found(passage.article, passage.title, passage.url), _snippet(passage)) for passage in passages]
         pages = [
@@ -64,7 +64,7 @@ class Search:
         note = [WORDING["web_failed"]] if links is None else []
         entries = _entries(hits, OUTSIDE_TEXT_CHARS - len("".join(note)))
         sources = tuple(dict.fromkeys(found for found, _ in hits[: len(entries)]))
-        library.links.update((found.url, found.id) for found in sources if found.url)
+        reach.links.update((found.url, found.id) for found in sources if found.url)
         return Result("ok", "\n\n".join([*(entries or [WORDING["nothing_found"]]), *note]), sources)
 
 
@@ -73,11 +73,11 @@ class ReadPage:
     description: str = WORDING["actions"][name]["description"]
     parameters: dict[str, Any] = WORDING["actions"][name]["parameters"]
 
-    def __init__(self, library: _Library) -> None:
-        self._library = library
+    def __init__(self, reach: _Reach) -> None:
+        self._reach = reach
 
     async def execute(self, params: Mapping[str, Any]) -> Result:
-        texts, address, number = self._library.texts, params["url"].strip(), int(params.get("page", 1))
+        texts, address, number = self._reach.texts, params["url"].strip(), int(params.get("page", 1))
         if address not in texts:
             texts[address] = await self._open(address)
         found, text = texts[address]
@@ -89,13 +89,13 @@ class ReadPage:
         return Result("ok", f"{heading}\n{pages[number - 1]}", (found,))
 
     async def _open(self, address: str) -> tuple[Found, str]:
-        library = self._library
-        article_id = library.links.get(address, address.removesuffix(".md"))
-        if article := library.knowledge.article(article_id, library.scope):
+        reach = self._reach
+        article_id = reach.links.get(address, address.removesuffix(".md"))
+        if article := reach.knowledge.article(article_id, reach.scope):
             return Found(article.id, article.title, article.url), article.text
         if "://" not in address:
             raise NoResult("error", "no_article", id=cut(address, TITLE_CHARS))
-        page = await library.web.read(address, library.links)
+        page = await reach.web.read(address, reach.links)
         return Found(address, _title(page.title or address), address), page.text
 
 

@@ -12,6 +12,7 @@ from yarl import URL
 
 from engine.actions.action import NoResult
 from engine.actions.hosts import Hosts
+from engine.bodies import read_at_most
 from tasks import jsonio
 from tasks.desk import Web
 
@@ -128,12 +129,9 @@ def _site(url: URL) -> str:
 async def _body(reply: ClientResponse) -> bytes:
     if reply.status != 200:
         raise NoResult("error", "status", code=reply.status)
-    body = bytearray()
-    async for chunk in reply.content.iter_any():
-        body += chunk
-        if len(body) > MAX_PAGE_MEGABYTES * 1_000_000:
-            raise NoResult("refused", "too_big", megabytes=MAX_PAGE_MEGABYTES)
-    return bytes(body)
+    if (body := await read_at_most(MAX_PAGE_MEGABYTES * 1_000_000, reply)) is None:
+        raise NoResult("refused", "too_big", megabytes=MAX_PAGE_MEGABYTES)
+    return body
 
 
 async def _page(reply: ClientResponse) -> Page:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import aiohttp
 from yarl import URL
 
+from engine.bodies import read_at_most
 from engine.calls.attempts import Busy, Lost, Refused
 
 _LARGEST_ANSWER_BYTES = 2_000_000
@@ -61,12 +62,9 @@ class Wire:
             async with session.request(
                 method, url, headers=headers, data=body, timeout=limit, allow_redirects=False
             ) as response:
-                received = bytearray()
-                async for chunk in response.content.iter_any():
-                    received += chunk
-                    if len(received) > _LARGEST_ANSWER_BYTES:
-                        return Lost(f"answered {response.status} with more than {_LARGEST_ANSWER_BYTES:,} bytes")
-                return Response(response.status, response.headers, bytes(received))
+                if (received := await read_at_most(_LARGEST_ANSWER_BYTES, response)) is None:
+                    return Lost(f"answered {response.status} with more than {_LARGEST_ANSWER_BYTES:,} bytes")
+                return Response(response.status, response.headers, received)
         except aiohttp.InvalidURL:
             return Refused("was not called: its url is not valid")
         except aiohttp.ClientSSLError:

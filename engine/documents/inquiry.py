@@ -28,7 +28,7 @@ class Extraction:
 
     @property
     def tokens(self) -> int:
-        return sum(attempt.prompt_tokens + attempt.completion_tokens for attempt in self.attempts)
+        return sum(attempt.tokens for attempt in self.attempts)
 
     def line(self) -> Record:
         outcome = {"data": self.data} if self.error is None else {"error": self.error}

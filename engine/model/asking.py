@@ -29,6 +29,10 @@ class Attempt(msgspec.Struct, frozen=True):
     seconds: float
     model: str
 
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
 
 class Answer(msgspec.Struct, frozen=True):
     """With no value, `down` says why no model answered in time; if that is None too, no reply was valid."""
@@ -43,7 +47,7 @@ class Answer(msgspec.Struct, frozen=True):
 
     @property
     def tokens(self) -> int:
-        return sum(attempt.prompt_tokens + attempt.completion_tokens for attempt in self.attempts)
+        return sum(attempt.tokens for attempt in self.attempts)
 
 
 async def ask_json(

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from cachetools import TTLCache
 from msgspec.structs import replace
@@ -26,6 +26,11 @@ FEW_MEMBERS = 30  # for more, reading the list of all users takes fewer calls th
 SHARED_FLAGS = ("is_ext_shared", "is_pending_ext_shared")
 
 
+class _Asking[T](NamedTuple):
+    call: asyncio.Task[T | None]  # None if it failed
+    patience: asyncio.Task[Any]  # ends with the call, or when an acknowledgement can wait no longer
+
+
 class Lookups[T]:
     """Recent answers to one kind of question. All who ask at once share one call."""
 
@@ -34,18 +39,17 @@ class Lookups[T]:
     ) -> None:
         self._ask = ask
         self._errands = errands
-        self._calls: TTLCache[str, tuple[asyncio.Task[T | None], asyncio.Task[Any]]] = TTLCache(
-            REMEMBERED, seconds, clock
-        )
+        self._calls: TTLCache[str, _Asking[T]] = TTLCache(REMEMBERED, seconds, clock)
         self._failed: TTLCache[str, str | None] = TTLCache(REMEMBERED, RETRY_SECONDS, clock)
         self._slots = asyncio.Semaphore(CALLS_AT_ONCE)
 
-    def _start(self, key: str) -> tuple[asyncio.Task[T | None], asyncio.Task[Any]]:
-        """The call, and a task that ends with it or when patience runs out."""
+    def _start(self, key: str) -> _Asking[T]:
+        """A call that failed is made again, but not at once."""
         known = self._calls.get(key)
-        if known is None or (known[0].done() and known[0].result() is None and key not in self._failed):
+        if known is None or (known.call.done() and known.call.result() is None and key not in self._failed):
             call = self._errands.start(self._call(key))
-            known = self._calls[key] = call, self._errands.start(asyncio.wait([call], timeout=PATIENCE_SECONDS))
+            patience = self._errands.start(asyncio.wait([call], timeout=PATIENCE_SECONDS))
+            known = self._calls[key] = _Asking(call, patience)
         return known
 
     async def soon(self, key: str) -> T | None:
@@ -55,7 +59,7 @@ class Lookups[T]:
         return call.result() if call.done() else None
 
     async def eventually(self, key: str) -> T | None:
-        return await asyncio.shield(self._start(key)[0])
+        return await asyncio.shield(self._start(key).call)
 
     async def insist(self, key: str) -> None:
         """Ask until Slack answers or refuses."""

@@ -41,24 +41,21 @@ class Requests:
 
     def take(self, at: float, entries: Sequence[Entry]) -> Iterator[Request]:
         """The requests that this turn ends."""
-        if at - self.last_at > QUIET_SECONDS and not any(entry["kind"] == "feedback" for entry in entries):
+        kinds, again = {entry["kind"] for entry in entries}, _started_again(entries)
+        if at - self.last_at > QUIET_SECONDS and "feedback" not in kinds:
             yield from self._end_question()
         self.last_at = at
-        kinds = {entry["kind"] for entry in entries}
-        # A task that the recheck stopped starts again at once, and is still the same request.
-        stopped = {entry["task"] for entry in entries if entry.get("how") == "stopped"}
-        again = stopped and stopped & {entry["task"] for entry in entries if entry["kind"] == "task_started"}
         for entry in entries:
             match entry["kind"]:
                 case "task_started":
                     yield from self._next_question(None)
-                    self.tasks += [] if entry["task"] in again else [Request(entry["task"], at)]
+                    if entry["task"] not in again:
+                        self.tasks.append(Request(entry["task"], at))
                 case "task_ended" if entry["how"] != "stopped" or entry["task"] not in again:
                     yield from self._end_task(entry["task"], entry["how"], bool(kinds & {"handoff", "case"}))
                 case "state" if request := self._open(entry["task"]):
-                    request.outcome = (
-                        "still open" if entry["to"] in (State.APPROVING, State.EXECUTING) else "went quiet"
-                    )
+                    is_out_of_their_hands = entry["to"] in (State.APPROVING, State.EXECUTING)
+                    request.outcome = "still open" if is_out_of_their_hands else "went quiet"
                 case "decision" if entry["decision"] in ("Choose", "Question") and not self.tasks:
                     yield from self._next_question(Request(QUESTION, at, is_vague=True))
                 case "answer":
@@ -109,3 +106,9 @@ class Requests:
         if self.question:
             yield self.question
         self.question = None
+
+
+def _started_again(entries: Sequence[Entry]) -> set[str]:
+    """A task that the recheck stopped starts again at once, and is still the same request."""
+    stopped = {entry["task"] for entry in entries if entry.get("how") == "stopped"}
+    return stopped and stopped & {entry["task"] for entry in entries if entry["kind"] == "task_started"}

@@ -93,17 +93,18 @@ class _Recorder:
     def _acts(self, turn: Turn) -> Iterator[Line]:
         """Messages that were answered together are said together. What staff kept among themselves is left out."""
         relayed = {post.relays[1] for each in turn.letters if isinstance(post := each.message, Post) and post.relays}
+        refused = {entry["by"] for entry in turn.entries if entry["kind"] == "press_refused"}
         texts: list[str] = []
         for event in turn.events:
             if isinstance(event, Said) and event.text and not event.text.startswith("/"):
                 texts.append(event.text)
             else:
-                yield from [{"say": "\n".join(texts)}] if texts else []
+                yield from _said_together(texts)
                 texts = []
-                yield from self._act(event, relayed, {e["by"] for e in turn.entries if e["kind"] == "press_refused"})
+                yield from self._act(event, relayed, refused)
             if isinstance(event, Said) and (event.files or event.edited):
                 yield "A test cannot send a file or edit a message, as the person did here."
-        yield from [{"say": "\n".join(texts)}] if texts else []
+        yield from _said_together(texts)
 
     def _act(self, event: Event, relayed: set[str], refused: set[str]) -> Iterator[Line]:
         match event:
@@ -165,6 +166,10 @@ class _Recorder:
             self.changed[call] = answer
         self.first_answers.setdefault(call, answer)
         self.answers[call] = answer
+
+
+def _said_together(texts: list[str]) -> list[Line]:
+    return [{"say": "\n".join(texts)}] if texts else []
 
 
 def _to_person(turn: Turn) -> Iterator[Content]:

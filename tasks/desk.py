@@ -17,8 +17,6 @@ from tasks.pipeline import Pipeline
 from tasks.task import Task
 from tasks.values import Context
 
-DEFAULT_EMBEDDINGS = "Xenova/all-MiniLM-L6-v2"
-
 
 class Team(Section):
     desk: str  # where its cases go: `slack:C0SUPPORT`, `telegram:-100123` or `terminal:support`
@@ -63,7 +61,7 @@ class Models(Section):
     reply_tokens: PositiveInt | None = None  # one cap for every reply, reasoning included
     extraction: str | None = None
     extra_body: Annotated[dict[str, Any], AfterValidator(_extra_body)] = Key(default_factory=dict)
-    embeddings: str = DEFAULT_EMBEDDINGS
+    embeddings: str = "Xenova/all-MiniLM-L6-v2"
 
 
 class Limits(Section):

@@ -13,11 +13,12 @@ import numpy as np
 
 from engine.knowledge.cache import Floats, fingerprint
 from tasks import jsonio
-from tasks.desk import DEFAULT_EMBEDDINGS
+from tasks.desk import Models
 
 type Encoder = Callable[[str], Floats]
 """Takes one text at a time. On a CPU a batch is no quicker, and a quantized model lets its texts alter each other."""
 
+DEFAULT_MODEL: str = Models.model_fields["embeddings"].default
 MODEL_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 MAX_TOKENS = 128  # what sentence models are trained on
 
@@ -50,18 +51,18 @@ def open_encoder(source: Source) -> Encoder:
     if source.folder:
         return _from_folder(source.folder)
     # fastembed does not list the default model, and importing it would take half of a warm start.
-    return _from_folder(_default_model()) if source.name == DEFAULT_EMBEDDINGS else _from_fastembed(source.name)
+    return _from_folder(_default_model()) if source.name == DEFAULT_MODEL else _from_fastembed(source.name)
 
 
 def _default_model() -> Path:
-    folder = models_folder() / DEFAULT_EMBEDDINGS
+    folder = models_folder() / DEFAULT_MODEL
     for file in ("tokenizer.json", MODEL_FILES[0]):
         if not (folder / file).is_file():
             from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
             # With no network this fails at once, where the download would try again for half a minute.
-            get_hf_file_metadata(hf_hub_url(DEFAULT_EMBEDDINGS, file))
-            hf_hub_download(DEFAULT_EMBEDDINGS, file, local_dir=folder)
+            get_hf_file_metadata(hf_hub_url(DEFAULT_MODEL, file))
+            hf_hub_download(DEFAULT_MODEL, file, local_dir=folder)
     return folder
 
 

@@ -1,6 +1,6 @@
 import shutil
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
 
@@ -12,6 +12,7 @@ from tasks.loader import assemble, load_desk
 from tasks.loader.files import DeskFiles
 from tasks.loader.scripts import load_scripts
 from tasks.problems import DeskError
+from tasks.values import Value, read
 
 DESK = {
     "desk.yaml": """\
@@ -272,6 +273,13 @@ def test_durations_are_written_in_words(folder, written, seconds):
 def test_a_network_may_be_among_the_web_hosts(folder):
     edit(folder, "burst_wait: 1.5 seconds", 'web: {hosts: ["wiki.corp:8443", 10.2.0.0/16]}')
     assert load_desk(folder).profile.web.hosts == ["wiki.corp:8443", "10.2.0.0/16"]
+
+
+def test_an_email_field_may_have_a_pattern(folder):
+    task = "description: Invite.\nreply: Done\nfields: {to: {type: email, pattern: '.+@acme[.]example'}}\n"
+    desk = load_desk(write(folder, {"tasks/invite.yaml": task}))
+    field, context = desk.tasks["invite"].fields["to"], desk.profile.context(date(2027, 3, 10))
+    assert read(field, "jo@other.example or jo@acme.example", context) == Value("jo@acme.example")
 
 
 def test_files_saved_on_windows_load_the_same(folder, tmp_path_factory):

@@ -14,7 +14,7 @@ from tasks.trees import Where
 from tasks.values import Context, Invalid, accept
 
 _ONLY_FOR = {
-    "pattern": ("code", "text"),
+    "pattern": ("code", "text", "email"),
     "options": ("choice",),
     "synonyms": ("choice",),
     "when": ("date",),

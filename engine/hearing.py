@@ -124,12 +124,23 @@ def _typed_button(turn: Turn, text: str, offered: dict[str, str]) -> Intent | No
     listed = [intent for intent in intents.values() if intent.do in ("start", "article", "fill") or text.isdigit()]
     if is_a_list and (place := position(text, len(listed))):
         return listed[place - 1]
+    if form and kinds[0] == "fill" and _takes_the_amount_offered(turn, form, text):
+        return next(iter(intents.values()))
     if kinds not in (OFFERS_IN_A_FORM if form else OFFERS):
         return None
     yes, no, *_ = *intents.values(), Intent("dismiss")
     if is_plain_no(text):
         return no
     return yes if is_plain_yes(text) and not turn.wording.says_only("acknowledgement", text) else None
+
+
+def _takes_the_amount_offered(turn: Turn, form: Form, text: str) -> bool:
+    """A default amount is offered as a button. "All of it" takes it, and so does a yes to a rule that names it."""
+    task, name = turn.task_of(form), form.asked or ""
+    field, doubt = task and task.fields.get(name), form.doubts.get(name)
+    if not field or field.type != "money" or field.optional or (doubt and doubt.why == "ambiguous"):
+        return False
+    return turn.wording.says_only("all_of_it", text) or (doubt is None and is_plain_yes(text))
 
 
 async def _about_language(turn: Turn, text: str, spoken: str | None) -> bool:

@@ -9,9 +9,12 @@ from typing import Any, Literal
 
 type Phrase = Literal[
     "greeting", "thanks", "bye", "human", "robot", "help", "stop", "cancel_it", "undo", "news", "no_idea", "question",
-    "acknowledgement", "pause", "upset",
+    "acknowledgement", "pause", "upset", "all_of_it",
 ]  # fmt: skip
-type Found = Literal["claim", "happening", "condition", "cancel_word", "correction", "reluctance", "refers_back"]
+type Found = Literal[
+    "claim", "happening", "condition", "cancel_word", "correction", "addition", "reluctance", "giving_up",
+    "refers_back",
+]  # fmt: skip
 
 MAX_PHRASE_CHARS = 160  # nothing longer is a set phrase, so patterns never run on long text
 QUESTION_MARK = re.compile(r"[？¿]|\?(?![\w-]{1,64}=)")  # but not the one in a link
@@ -78,6 +81,10 @@ class Wording:
 
     def finds(self, kind: Found, text: str) -> bool:
         return bool(self._phrases[kind].search(simplify(text)))
+
+    def words_after(self, kind: Found, text: str) -> list[str]:
+        found = self._phrases[kind].search(simple := simplify(text))
+        return simple[found.end() :].split() if found else []
 
     def split_requests(self, text: str) -> list[str]:
         """The text, cut wherever a second request may begin."""

@@ -1,18 +1,21 @@
 """What a message does to a request that is under way or just done, when no model reads it."""
 
+import re
 from dataclasses import dataclass
 
 from engine.deciders.decisions import AnswerOr, Cancel, Choose, Decision, NoAnswer, Pause, Request, Unclear
 from engine.forms.questions import MAX_ASKS
 from engine.knowledge import Triage
-from engine.knowledge.cues import CLAUSE_END, key_words, leaning, negates
+from engine.knowledge.cues import CLAUSE_END, key_words, leaning, negates, without_codes
 from engine.session import Doubt, Form
 from engine.turn import Turn
 from engine.wording import QUESTION_MARK, Phrase
+from tasks.basics import translations
 from tasks.task import Task
-from tasks.values import Reading, Value, amended, read
+from tasks.values import Invalid, Reading, Value, amended, find, read
 
 FEW_WORDS = 3  # a message with no more key words than this says one thing
+A_TRY = {"code": re.compile(r"\d{3}"), "email": re.compile("@")}  # what shows that a reply was meant as such a value
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +96,7 @@ def _as_free_text(turn: Turn, form: Form, task: Task, name: str, said: _Message)
     if isinstance(reading, Value):
         if said.other:
             return AnswerOr(name, reading.stored, Request(said.other))
-        if turn.wording.finds("reluctance", said.text):
+        if turn.wording.finds("reluctance", said.text) or turn.wording.finds("giving_up", said.text):
             return AnswerOr(name, reading.stored, Cancel())
         if said.is_question:
             return AnswerOr(name, reading.stored, Unclear())
@@ -105,16 +108,49 @@ def _by_its_values(turn: Turn, form: Form, task: Task, said: _Message) -> Decisi
     if kinds <= {"code"}:
         # "Where is A-1002?" brings an order number too, but not for this form.
         meant_here = bool(said.news) and (said.corrects or form.asked in said.news)
-        if said.other:
+        if said.other and not _only_gives_a_code(turn, form, task, said, said.other):
             return Choose((form.task, said.other)) if meant_here else None
         if said.news and said.is_question and not meant_here:
             return None
-    is_reluctant = is_open and not said.is_question and turn.wording.finds("reluctance", said.text)
-    if is_reluctant and form.asked not in said.news and kinds <= {"choice"}:
+    has_second_code = any(task.fields[name].type == "code" and name in form.values for name in said.news)
+    if is_open and has_second_code and turn.wording.finds("addition", said.text):
+        return Request(form.task, then=(Request(form.task, said.answers),))
+    if is_open and kinds <= {"choice"} and _gives_up(turn, form, task, said):
         return Cancel()
     if said.news and (is_open or said.corrects):
         return Request(form.task, said.answers)
     return _without_values(turn, form, task, said) if is_open else None
+
+
+def _only_gives_a_code(turn: Turn, form: Form, task: Task, said: _Message, other: str) -> bool:
+    """To the router, "my order number is A-1002" resembles "where is my order". Yet it asks for nothing new."""
+    if said.is_question or not said.news:
+        return False
+    asked_in = (
+        words
+        for name in said.news
+        for words in (*translations(task.fields[name].ask), task.label_in(name, turn.language))
+    )
+    rest = key_words(said.text) - key_words(" ".join(asked_in))
+    titles = " ".join(turn.title(other, language) for language in turn.desk.profile.languages)
+    asks_for_other = rest & key_words(titles) or leaning(without_codes(said.text)) > 0
+    is_a_reply = form.asked in said.news or (said.corrects and not negates(said.text))
+    return not rest or (is_a_reply and not asks_for_other)
+
+
+def _gives_up(turn: Turn, form: Form, task: Task, said: _Message) -> bool:
+    """Asked what went wrong, "I don't want the lamp" is an answer, and "I don't want a refund" is none."""
+    if said.is_question:
+        return False
+    if turn.wording.finds("giving_up", said.text):  # an option in so many words outweighs it, and a likeness does not
+        return form.asked not in find(task.fields, said.text, turn.context())
+    if not turn.wording.finds("reluctance", said.text):
+        return False
+    field, title = task.fields.get(form.asked or ""), key_words(turn.title(form.task))
+    if not (field and field.options and negates(said.text)):
+        return form.asked not in said.news
+    unwanted = (turn.wording.words_after("reluctance", clause)[:2] for clause in CLAUSE_END.split(said.text))
+    return any(title & key_words(" ".join(words)) for words in unwanted)
 
 
 def _without_values(turn: Turn, form: Form, task: Task, said: _Message) -> Decision | None:
@@ -122,11 +158,25 @@ def _without_values(turn: Turn, form: Form, task: Task, said: _Message) -> Decis
     is_edit = form.asked is None and not said.is_question and (said.corrects or decision != "article")
     if is_edit and (change := _change(turn, form, task, said)):
         return change
+    if form.asked and (wrong := _earlier_field_called_wrong(form, said)):
+        return Request(form.task, {wrong: Doubt("change")})
     if decision == "article":
         return None
     if said.is_question and decision != "task" and form.asked not in said.named:
         return Choose(tuple(said.triage.choices)) if decision == "choose" and not form.card else NoAnswer()
+    field = task.fields.get(form.asked or "")
+    if form.asked and field and field.type in A_TRY and A_TRY[field.type].search(said.text):
+        return Request(form.task, {form.asked: Invalid("unreadable")})
     return Unclear()
+
+
+def _earlier_field_called_wrong(form: Form, said: _Message) -> str | None:
+    """As in "the name is wrong", but not "the order is not what I expected"."""
+    is_brief = len(key_words(said.text)) <= FEW_WORDS + 1  # and one for the name
+    if len(said.named) != 1 or not (said.corrects and is_brief) or said.is_question or negates(said.text):
+        return None
+    (name,) = said.named
+    return name if name != form.asked and name in form.values else None
 
 
 def _change(turn: Turn, form: Form, task: Task, said: _Message) -> Decision | None:

@@ -6,7 +6,7 @@ declines:
   - \b(do ?n[o']?t|not) (want|need|asking|looking|trying) to\b.*\b(yet|now)\b
   - (?<!ya )\bno (quiero|necesito|pido|busco|estoy pidiendo) (un|una|el|la|ningun|ninguna|que)\b
   - \b(todavia|aun) no (quiero|necesito)\b
-  - (还不想|先不|暂时不|不是要|不是想|不是来|^我?不(想|需要|用)(?!要了|了))
+  - (还不想|先不|暂时不|不是要|不是想|不是来|^我?不(想|需要|用|要)(?!要了|了))
 
 # A question about how things are, which an article is likelier to answer than a task.
 enquires:

@@ -124,6 +124,100 @@ async def test_a_bare_amount_at_the_card_corrects_it(plain_chat, words, amount):
     assert values(plain_chat)["amount"] == amount
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "my order number is A-1001",
+        "order A-1001 please",
+        "found it, the parcel says A-1001",
+        "我的订单是A-1001",
+        "mi pedido es el A-1001",
+    ],
+)
+async def test_a_code_given_in_a_sentence_answers_the_question(plain_chat, words):
+    await plain_chat.say("I want a refund, it arrived broken")
+    assert "A-1001" in (await plain_chat.say(words)).card.values()
+
+
+async def test_a_code_given_in_a_sentence_corrects_the_card(plain_chat):
+    await refund_card(plain_chat)
+    assert (await plain_chat.say("sorry, my order is A-1003")).card["Order"] == "A-1003"
+
+
+async def test_news_of_another_order_does_not_correct_the_card(plain_chat):
+    await refund_card(plain_chat)
+    await plain_chat.say("my order A-1002 has not arrived")
+    assert values(plain_chat)["order_id"] == "A-1001"
+
+
+@pytest.mark.parametrize(
+    ("words", "forms"),
+    [
+        ("I don't want the lamp", 1),
+        ("I don't want the lamp, refund it", 1),
+        ("I don't want a refund any more", 0),
+        ("ya no quiero el reembolso", 0),
+        ("I'll keep it", 0),
+        ("forget about the size, it is broken", 1),
+        ("算了不退了", 0),
+        ("never mind, I will keep it", 0),
+    ],
+)
+async def test_not_wanting_the_goods_does_not_drop_the_request(plain_chat, words, forms):
+    await plain_chat.say("please refund A-1001")
+    await plain_chat.say(words)
+    assert len(plain_chat.session.forms) == forms
+
+
+async def test_a_code_in_a_request_for_another_task_is_not_taken_as_the_answer(plain_chat):
+    await plain_chat.say("I want a refund, it arrived broken")
+    assert (await plain_chat.say("cancel order A-1002")).button("Cancel an order")
+    assert "order_id" not in values(plain_chat)
+
+
+@pytest.mark.parametrize(
+    "words", ["and A-1003 too", "also refund A-1003, wrong size", "y también el A-1003", "还有A-1003"]
+)
+async def test_a_further_code_waits_its_turn_and_replaces_nothing(plain_chat, words):
+    await refund_card(plain_chat)
+    await plain_chat.say(words)
+    assert [form.values["order_id"] for form in plain_chat.session.forms] == ["A-1001", "A-1003"]
+
+
+async def test_a_mistyped_code_is_said_to_be_unreadable(plain_chat):
+    await plain_chat.say("I want a refund")
+    assert "couldn't make that out" in (await plain_chat.say("it's A-100")).text
+    assert "What went wrong?" in (await plain_chat.say("A-1001")).text
+
+
+@pytest.mark.parametrize(
+    ("words", "question"),
+    [("sorry, wrong order number", "What is the order number?"), ("the order is not here", "When did it arrive?")],
+)
+async def test_an_earlier_field_is_asked_for_again_only_if_it_is_called_wrong(plain_chat, words, question):
+    await plain_chat.say("I want to report damage to A-1001")
+    assert question in (await plain_chat.say(words)).text
+
+
+@pytest.mark.parametrize("words", ["ok", "yes please", "all of it", "the full amount then", "全部", "todo"])
+async def test_the_most_that_can_be_refunded_is_accepted_in_words(chat, words):
+    wanted = task("refund", order_id="A-1001", reason="damaged", amount="500 EUR")
+    await chat.say("refund 500 EUR of A-1001, it is broken", wanted)
+    assert (await chat.say(words)).card
+    assert values(chat)["amount"] == "49.90" and chat.writes == []
+
+
+async def test_an_ok_to_a_refused_currency_names_no_amount(plain_chat):
+    await plain_chat.say("refund $20 of A-1001, it is broken")
+    await plain_chat.say("ok")
+    assert plain_chat.session.form.card is None
+
+
+async def test_what_was_paid_does_not_hide_what_is_wanted(plain_chat):
+    question = await plain_chat.say("refund A-1001, it is broken. I paid 49.90 but only want 10 back")
+    assert question.labels == ["€49.90", "€10.00"]
+
+
 async def test_asking_where_to_find_a_value_gets_its_hint(plain_chat):
     await plain_chat.say("I want a refund")
     assert "order email" in (await plain_chat.say("where do I find the order number?")).text

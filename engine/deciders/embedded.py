@@ -1,6 +1,7 @@
 """The embedded decider: a local router and article search, for when there is no model or it is down."""
 
 import re
+from collections.abc import Set
 from dataclasses import replace
 from functools import partial
 
@@ -71,27 +72,28 @@ class Embedded:
         """The task, with whatever the message gives of its fields."""
         task = turn.task_named(name)
         answers = find(task.fields, heard.text, turn.context(heard.day))
-        story = _without_name(task, heard.text)
+        return Request(name, answers | await self._implied(task, heard.text, answers.keys()))
+
+    async def _implied(self, task: Task, text: str, known: Set[str]) -> dict[str, Reading]:
+        """The choices that a message implies unasked. Only labels count: anything resembles one of many synonyms."""
+        story, implied = _without_name(task, text), {}
         for key, field in task.fields.items():
-            if (
-                _must_be_chosen(field)
-                and key not in answers
-                and (meant := await meaning_of(self.knowledge, field, story))
-            ):
-                answers[key] = meant
-        return Request(name, answers)
+            if _must_be_chosen(field) and key not in known:
+                implied[key] = await meaning_of(self.knowledge, field.model_copy(update={"synonyms": {}}), story)
+        return {key: meant for key, meant in implied.items() if meant}
 
     async def _answers(self, turn: Turn, form: Form, task: Task, heard: Heard) -> dict[str, Reading]:
         context = turn.context(heard.day)
         answers = find(task.fields, heard.text, context, expecting=form.asked)
         if form.asked is None and not answers:
             answers = _lone_value(turn, task, heard)
-        for key, field in task.fields.items():
-            is_missing = _must_be_chosen(field) and key not in form.values
-            is_wanted = field.options and key not in answers and (key == form.asked or is_missing)
-            if is_wanted and not form.card and (meant := await meaning_of(self.knowledge, field, heard.text)):
-                answers[key] = meant
-        return answers
+        if form.card:
+            return answers
+        asked = form.asked or ""
+        field = task.fields.get(asked) if asked not in answers else None
+        if field and field.options and (meant := await meaning_of(self.knowledge, field, heard.text)):
+            answers[asked] = meant
+        return answers | await self._implied(task, heard.text, {asked, *answers, *form.values})
 
     async def _several(self, turn: Turn, heard: Heard, parts: list[Part]) -> Decision | None:
         requests = [await self.request(turn, part.task, Heard(part.text, heard.day)) for part in parts if part.task]

@@ -55,6 +55,8 @@ def within(
         return Pause()
     if is_open and _brings_nothing(turn, text):
         return Unclear()
+    if is_open and said.is_question and _asks_what_is_wanted(form, task, said):
+        return Unclear()
     if said.is_question and (said.other or triage.decision == "article"):
         return None
     if form.asked in task.fields and task.fields[form.asked].type == "text" and _may_be_text(turn, form, said):
@@ -76,6 +78,14 @@ def calls_off(turn: Turn, task: str, text: str, triage: Triage) -> bool:
 def _brings_nothing(turn: Turn, text: str) -> bool:
     kinds: tuple[Phrase, ...] = ("no_idea", "acknowledgement", "upset", "news")
     return any(turn.wording.says_only(kind, text) for kind in kinds) or not any(map(str.isalnum, text))
+
+
+def _asks_what_is_wanted(form: Form, task: Task, said: _Message) -> bool:
+    """As in "what's an order number?", which the field's hint answers better than any article about orders."""
+    field = task.fields.get(form.asked or "")
+    if field is None or not field.hint or said.news or form.asked not in said.named:
+        return False
+    return key_words(said.text) <= key_words(" ".join(translations(field.ask)))
 
 
 def _may_be_text(turn: Turn, form: Form, said: _Message) -> bool:

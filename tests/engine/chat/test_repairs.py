@@ -371,3 +371,16 @@ async def test_with_the_model_down_a_menu_leads_to_the_answer(model_chat):
     assert "trouble understanding" in menu.text and "Ask the team" in menu.labels
     await model_chat.press(menu, "Order status")
     assert "hasn't shipped" in (await model_chat.say("A-1002")).text
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["I want my money back for A-1001", "I need to send A-1001 back for a refund", "I'd like a refund, order A-1001"],
+)
+async def test_a_reason_that_was_never_given_is_asked_for(plain_chat, words):
+    assert "What went wrong?" in (await plain_chat.say(words)).text
+
+
+async def test_a_question_about_what_was_asked_gets_the_hint(plain_chat):
+    await plain_chat.say("I want a refund")
+    assert "looks like A-1234" in (await plain_chat.say("what's an order number?")).text

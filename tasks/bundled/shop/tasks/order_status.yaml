@@ -24,6 +24,7 @@ examples:
   - quiero saber el estado de mi envío
   - todavía no me ha llegado el paquete
   - ¿ha salido ya mi paquete?
+  - ¿dónde está el pedido que hice?
 
 fields:
   order_id:

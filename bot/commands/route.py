@@ -4,11 +4,14 @@ import asyncio
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from io import BufferedReader, BytesIO
+from itertools import batched
 from pathlib import Path
+from typing import cast
 
 from bot.assembly import build_knowledge
 from bot.batches.tables import TableError, rows
@@ -33,6 +36,7 @@ offered: it asked what was meant, and the right one (if any) was among the butto
 missed: it did nothing, or offered only others. wrong: it started another task, or quoted another article.
 To mend a confusion, add examples like its messages to the task, or their question as a heading to the article."""
 MOST_CONFUSIONS = 20
+BYTES_AT_ONCE, ROWS_AT_ONCE = 4_096, 64
 
 type Triager = Callable[[str], Awaitable[Triage]]
 
@@ -64,14 +68,25 @@ def _scope(desk: Desk, audience: str | None) -> Scope:
 
 
 async def _route(triage_of: Triager) -> None:
-    for number, line in enumerate(sys.stdin.buffer, start=1):
-        try:
-            text = line.decode("utf-8-sig").rstrip("\r\n")
-        except UnicodeDecodeError:
-            raise Mistake(f"Line {number} of the input is not UTF-8 text.") from None
-        triage = await triage_of(text)
-        routed = {"text": text, "decision": triage.decision, "tasks": triage.tasks, "articles": _articles(triage)}
-        print(printable_json(routed), flush=True)  # a program may be waiting for it
+    for texts in _arriving_lines():
+        for text, triage in zip(texts, await asyncio.gather(*map(triage_of, texts)), strict=True):
+            found = {"decision": triage.decision, "tasks": triage.tasks, "articles": _articles(triage)}
+            print(printable_json({"text": text, **found}), flush=True)  # a program may be waiting for it
+
+
+def _arriving_lines() -> Iterator[list[str]]:
+    """As many lines as have come, so that every core can embed and none waits for the next."""
+    stdin, number = cast(BufferedReader, sys.stdin.buffer), 0
+    while arrived := stdin.read1(BYTES_AT_ONCE):
+        texts: list[str] = []
+        for line in BytesIO(arrived if arrived.endswith(b"\n") else arrived + stdin.readline()):
+            number += 1
+            try:
+                texts.append(line.decode("utf-8-sig").rstrip("\r\n"))
+            except UnicodeDecodeError:
+                yield texts
+                raise Mistake(f"Line {number} of the input is not UTF-8 text.") from None
+        yield texts
 
 
 def _articles(triage: Triage) -> list[str]:
@@ -102,7 +117,10 @@ class Scored:
 
 
 async def _score(triage_of: Triager, labelled: list[tuple[str, str | None]]) -> None:
-    scored = [Scored(text, label, await triage_of(text)) for text, label in labelled]
+    scored: list[Scored] = []
+    for some in batched(labelled, ROWS_AT_ONCE, strict=False):
+        triages = await asyncio.gather(*(triage_of(text) for text, _ in some))
+        scored += (Scored(*row, triage) for row, triage in zip(some, triages, strict=True))
     show(f"{'':16}{'messages':>9}" + "".join(f"{verdict:>9}" for verdict in VERDICTS))
     for name, fits in (("something fits", True), ("nothing fits", False)):
         if counts := Counter(row.verdict for row in scored if bool(row.label) is fits):

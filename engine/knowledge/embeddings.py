@@ -18,18 +18,19 @@ from engine.knowledge.survey import Survey, background
 log = logging.getLogger(__name__)
 
 PROBE = "ready"  # a model that loads may still fail on its first text
+MOST_THREADS = 4  # the event loop could not keep more of them busy
 RECENT_TEXTS = 2_048  # so that a turn embeds its message once, however many turns are under way
 
 
 class Embedder:
-    """Runs the model on a thread of its own. Without a model, vectors have no dimensions and words decide alone."""
+    """Runs the model on threads of its own. Without a model, vectors have no dimensions and words decide alone."""
 
     def __init__(self, name: str, desk_folder: Path) -> None:
         self.notice: str | None = None
         self.version = "none"
         self.background = np.zeros((len(background()), 0), np.float32)
         self._survey: Survey | None = None
-        self._worker = ThreadPoolExecutor(1, "embeddings")
+        self._worker = ThreadPoolExecutor(min(os.process_cpu_count() or 1, MOST_THREADS), "embeddings")
         self._recent: LRUCache[str, Future[Floats]] = LRUCache(RECENT_TEXTS)
         if name.casefold() == "none":
             self.notice = "`models.embeddings` is `none`, so messages are matched by their words alone."
@@ -84,7 +85,7 @@ class Embedder:
 
     def embed_all(self, texts: Sequence[str]) -> Floats:
         """Blocks, and uses every core."""
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(os.process_cpu_count()) as pool:
             return self._stack(list(pool.map(self._vector, texts)))
 
     def embed_changed(self, texts: Sequence[str], cache: Cache, name: str) -> Floats:

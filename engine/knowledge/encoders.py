@@ -1,6 +1,6 @@
 """Finding, downloading and running the embedding model that `models.embeddings` names.
 
-The libraries here are slow to import, so each is imported on the worker's thread, and only if it is needed.
+The libraries here are slow to import, so each is imported on a worker's thread, and only if it is needed.
 """
 
 import os

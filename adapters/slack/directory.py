@@ -42,13 +42,17 @@ class Lookups[T]:
         self._calls: TTLCache[str, _Asking[T]] = TTLCache(REMEMBERED, seconds, clock)
         self._failed: TTLCache[str, str | None] = TTLCache(REMEMBERED, RETRY_SECONDS, clock)
         self._slots = asyncio.Semaphore(CALLS_AT_ONCE)
+        self._unfinished = 0
 
     def _start(self, key: str) -> _Asking[T]:
         """A call that failed is made again, but not at once."""
         known = self._calls.get(key)
         if known is None or (known.call.done() and known.call.result() is None and key not in self._failed):
             call = self._errands.start(self._call(key))
-            patience = self._errands.start(asyncio.wait([call], timeout=PATIENCE_SECONDS))
+            self._unfinished += 1
+            # In a rush, acknowledgements go first: they do not wait for a call that has to queue.
+            seconds = PATIENCE_SECONDS if self._unfinished <= CALLS_AT_ONCE else 0
+            patience = self._errands.start(asyncio.wait([call], timeout=seconds))
             known = self._calls[key] = _Asking(call, patience)
         return known
 
@@ -84,6 +88,8 @@ class Lookups[T]:
         except (TryLater, Undeliverable, TimeoutError) as error:
             self._failed[key] = error.reason if isinstance(error, Undeliverable) else None
             return None
+        finally:
+            self._unfinished -= 1
 
 
 class Directory:

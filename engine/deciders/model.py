@@ -34,11 +34,13 @@ class ModelDecider:
         spent = session.spent_on(turn.today)
         if spent >= limits.daily_tokens:
             return GaveUp("limit", "the conversation's tokens for today are spent")
-        deadline = asyncio.get_running_loop().time() + limits.turn_time.total_seconds()
-        budget = Budget(limits.rounds, min(limits.turn_tokens, limits.daily_tokens - spent), deadline)
 
         passages = await self.knowledge.nearest_passages(heard.text, turn.scope, NEAREST_PASSAGES)
         nearest = await self.knowledge.nearest_tasks(heard.text, turn.scope, NEAREST_TASKS)
+        # In a rush, messages queue to be embedded. That is not the model's time: the embedded decider would wait too.
+        deadline = asyncio.get_running_loop().time() + limits.turn_time.total_seconds()
+        budget = Budget(limits.rounds, min(limits.turn_tokens, limits.daily_tokens - spent), deadline)
+
         at_hand = [each.task for each in (*session.forms, *session.confirmed, session.record) if each]
         tasks = [turn.task_named(name) for name in dict.fromkeys(at_hand + nearest) if name in turn.scope.tasks]
         said = _said(turn, heard)

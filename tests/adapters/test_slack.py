@@ -1,4 +1,6 @@
+import asyncio
 import json
+import time
 
 import pytest
 
@@ -6,7 +8,7 @@ from adapters.channel import Undeliverable
 from adapters.errands import Errands
 from adapters.slack import Slack
 from adapters.slack.api import Api
-from adapters.slack.directory import Directory
+from adapters.slack.directory import CALLS_AT_ONCE, Directory, Lookups
 from engine.events import File, Person, Place
 from engine.messages import Button, Content
 from tests.fakes.inbox import FakeInbox, running
@@ -314,3 +316,13 @@ async def test_diagnosis_finds_scopes_the_app_token_and_guests(fake, channel):
 def test_a_way_to_receive_is_required(fake):
     with pytest.raises(ValueError, match="SLACK_APP_TOKEN"):
         Slack(BOT_TOKEN, None, None, fake.url)
+
+
+async def test_in_a_rush_no_acknowledgement_waits_for_a_look_up_that_has_to_queue():
+    answering = asyncio.Event()
+    lookups = Lookups(lambda key: answering.wait(), 60, Errands(), time.monotonic)
+    first = [asyncio.create_task(lookups.soon(str(key))) for key in range(CALLS_AT_ONCE)]
+    assert await asyncio.create_task(lookups.soon("queued")) is None
+    answering.set()
+    assert all(await asyncio.gather(*first))
+    assert await lookups.eventually("queued")

@@ -106,10 +106,10 @@ async def rush(folder, model):
         while not (await asyncio.wait([asking], timeout=0.1))[0]:
             peak = max(peak, process.memory_info().rss / 1e6)
         seconds, answered = time.perf_counter() - began, asking.result().count(None)
+        slowest, late = slack.slowest_ack, slack.redeliveries  # the server's exit will leave an event unanswered
     what = f"{RUSH:,} questions at once on Slack, with a 2 s model: answered by the model"
     yield what, f"{answered:,} in {seconds:.1f} s", "all", verdict(answered == RUSH)
-    acknowledged = f"{slack.slowest_ack:.2f} s, {slack.redeliveries} late"
-    yield "The slowest acknowledgement in that rush", acknowledged, "< 3 s", verdict(not slack.redeliveries)
+    yield "The slowest acknowledgement in that rush", f"{slowest:.2f} s, {late} late", "< 3 s", verdict(not late)
     yield "The most memory in that rush", f"{peak:.0f} MB", "< 500 MB", verdict(peak < 500)
 
 

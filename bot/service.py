@@ -8,8 +8,8 @@ async with running(agent, database, [channel]) as service:
 import asyncio
 import gc
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -149,6 +149,19 @@ async def repeating(chore: Callable[[], Awaitable[None]], seconds: float) -> Asy
         await asyncio.wait([task])
 
 
+@contextmanager
+def _collecting_less() -> Iterator[None]:
+    """The garbage collector stops every conversation. It need not look through the libraries, nor so often."""
+    usual = gc.get_threshold()
+    gc.freeze()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+        gc.unfreeze()
+
+
 @asynccontextmanager
 async def running(
     agent: Agent,
@@ -176,6 +189,5 @@ async def running(
         await stack.enter_async_context(repeating(service.expire, min(EXPIRE_SECONDS, keep / 10)))
         for channel in channels:
             await stack.enter_async_context(repeating(partial(service.listen, channel), SWEEP_SECONDS))
-        gc.freeze()  # or each full collection stops every conversation for 0.1 s, to look through the libraries
-        stack.callback(gc.unfreeze)
+        stack.enter_context(_collecting_less())
         yield service

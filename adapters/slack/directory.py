@@ -28,7 +28,7 @@ SHARED_FLAGS = ("is_ext_shared", "is_pending_ext_shared")
 
 class _Asking[T](NamedTuple):
     call: asyncio.Task[T | None]  # None if it failed
-    patience: asyncio.Task[Any]  # ends with the call, or when an acknowledgement can wait no longer
+    patience: asyncio.Task[Any] | None  # ends with the call, or when an acknowledgement can wait no longer
 
 
 class Lookups[T]:
@@ -51,15 +51,16 @@ class Lookups[T]:
             call = self._errands.start(self._call(key))
             self._unfinished += 1
             # In a rush, acknowledgements go first: they do not wait for a call that has to queue.
-            seconds = PATIENCE_SECONDS if self._unfinished <= CALLS_AT_ONCE else 0
-            patience = self._errands.start(asyncio.wait([call], timeout=seconds))
+            queues = self._unfinished > CALLS_AT_ONCE
+            patience = None if queues else self._errands.start(asyncio.wait([call], timeout=PATIENCE_SECONDS))
             known = self._calls[key] = _Asking(call, patience)
         return known
 
     async def soon(self, key: str) -> T | None:
         """None if Slack cannot tell in time. The call goes on, for whoever asks next."""
         call, patience = self._start(key)
-        await asyncio.shield(patience)
+        if patience:
+            await asyncio.shield(patience)
         return call.result() if call.done() else None
 
     async def eventually(self, key: str) -> T | None:

@@ -104,7 +104,7 @@ class Knowledge:
 
     async def search(self, query: str, scope: Scope, limit: int) -> list[Passage]:
         """The best passages first, without those that are clearly unrelated."""
-        return [hit.passage for hit in await self._find(cues.gist(query), scope, limit) if hit.related]
+        return _related(await self._find(cues.gist(query), scope, limit))
 
     async def nearest_passages(self, message: str, scope: Scope, limit: int) -> list[Passage]:
         """What a model is shown unasked. It can search for more.
@@ -112,10 +112,8 @@ class Knowledge:
         A request is seldom answered by an article, so what its words find will do, and it need not be embedded.
         """
         gist = cues.gist(message)
-        if not scope.tasks or cues.asks(gist) or cues.leaning(gist) <= 0:
-            return await self.search(message, scope, limit)
-        library = await self._libraries.get(scope.folders)
-        return [hit.passage for hit in library.search(gist, self._embedder.no_meaning, limit) if hit.related]
+        is_request = bool(scope.tasks) and not cues.asks(gist) and cues.leaning(gist) > 0
+        return _related(await self._find(gist, scope, limit, by_meaning=not is_request))
 
     async def nearest_tasks(self, text: str, scope: Scope, limit: int) -> list[str]:
         """The likeliest first. Where all of the scope's tasks fit the limit, they come by name instead."""
@@ -176,8 +174,13 @@ class Knowledge:
         router = await self._routers.get(tasks)
         return router.rank(gist, await self._embedder.embed(gist))
 
-    async def _find(self, gist: str, scope: Scope, limit: int) -> list[Hit]:
+    async def _find(self, gist: str, scope: Scope, limit: int, by_meaning: bool = True) -> list[Hit]:
         library = await self._libraries.get(scope.folders)
         if not library.passages:
             return []
-        return library.search(gist, await self._embedder.embed(gist), limit)
+        vector = await self._embedder.embed(gist) if by_meaning else self._embedder.no_meaning
+        return library.search(gist, vector, limit)
+
+
+def _related(hits: list[Hit]) -> list[Passage]:
+    return [hit.passage for hit in hits if hit.related]

@@ -90,7 +90,7 @@ class Library:
     def search(self, text: str, vector: Floats, limit: int) -> list[Hit]:
         """The best first, however poor."""
         question = terms(cues.subject(text))
-        if not question or not self.passages:
+        if not question:
             return []
         meaning = np.vecdot(self._vectors, vector)  # `@` would wake BLAS threads, which go on spinning
         likeness, covered = self._words.likeness_and_coverage(question)

@@ -10,7 +10,7 @@ from engine.forms.filling import Answers
 from engine.knowledge import Knowledge
 from engine.session import Doubt
 from tasks.task import Field
-from tasks.values import Ambiguous, Context, Invalid, Reading, Value, accept, read, traces
+from tasks.values import UNREADABLE, Ambiguous, Context, Invalid, Reading, Value, accept, read, traces
 
 TRACED = frozenset({"code", "email", "money", "number", "integer", "date"})
 
@@ -49,7 +49,7 @@ async def ground(
 
 def _is_placeholder(quoted: Any, reading: Reading, evidence: Evidence) -> bool:
     """Models write 0 or "unknown" for what the person never gave."""
-    if reading != Invalid("unreadable") and quoted not in (0, "0"):
+    if reading != UNREADABLE and quoted not in (0, "0"):
         return False
     return not re.search(rf"(?<![0-9a-z]){re.escape(str(quoted))}(?![0-9a-z])", evidence[0][0], re.IGNORECASE)
 

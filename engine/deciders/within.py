@@ -12,7 +12,7 @@ from engine.turn import Turn
 from engine.wording import QUESTION_MARK, Phrase
 from tasks.basics import translations
 from tasks.task import Task
-from tasks.values import Invalid, Reading, Value, amended, find, read
+from tasks.values import UNREADABLE, Reading, Value, amended, find, read
 
 FEW_WORDS = 3  # a message with no more key words than this says one thing
 A_TRY = {"code": re.compile(r"\d{3}"), "email": re.compile("@")}  # what shows that a reply was meant as such a value
@@ -176,7 +176,7 @@ def _without_values(turn: Turn, form: Form, task: Task, said: _Message) -> Decis
         return Choose(tuple(said.triage.choices)) if decision == "choose" and not form.card else NoAnswer()
     field = task.fields.get(form.asked or "")
     if form.asked and field and field.type in A_TRY and A_TRY[field.type].search(said.text):
-        return Request(form.task, {form.asked: Invalid("unreadable")})
+        return Request(form.task, {form.asked: UNREADABLE})
     return Unclear()
 
 

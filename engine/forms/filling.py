@@ -15,7 +15,7 @@ from engine.states import On, State
 from engine.turn import Turn
 from tasks.expressions import ExpressionError, render_text
 from tasks.task import Task
-from tasks.values import Ambiguous, Invalid, Reading, Value, accept, show
+from tasks.values import UNREADABLE, Ambiguous, Invalid, Reading, Value, accept, show
 
 MAX_MISSES = 3
 MAX_STRIKES = 4  # a reply that brings nothing counts two, and a value that is turned down counts one
@@ -43,7 +43,7 @@ def bring_forward(turn: Turn, form: Form) -> None:
 
 def fill(form: Form, task: Task, answers: Answers) -> None:
     for name, answer in answers.items():
-        if name == form.asked and not isinstance(answer, Doubt) and answer != Invalid("unreadable"):
+        if name == form.asked and not isinstance(answer, Doubt) and answer != UNREADABLE:
             form.strikes -= 1  # it was a fair try, even if it is turned down
         match answer:
             case Value(stored):

@@ -5,10 +5,11 @@ from tasks.values.corrections import amended
 from tasks.values.display import json_schema, show, show_date, show_money, typed
 from tasks.values.fields import MAX_TEXT_CHARS, accept, exactly, read, traces
 from tasks.values.forms import find
-from tasks.values.reading import Ambiguous, Context, Invalid, Reading, Stored, Value
+from tasks.values.reading import UNREADABLE, Ambiguous, Context, Invalid, Reading, Stored, Value
 
 __all__ = [
     "MAX_TEXT_CHARS",
+    "UNREADABLE",
     "Ambiguous",
     "Context",
     "Invalid",
